@@ -1,0 +1,12 @@
+# All from Debian 12: scripts/packages names the packages.
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_library(CCTZ cctz REQUIRED)
+
+foreach(module icu-uc icu-i18n libcurl libcrypto libmariadb libmicrohttpd libpq libsodium libxml-2.0 libzip odbc
+               pugixml sqlite3 yaml-cpp zlib)
+  pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
+endforeach()

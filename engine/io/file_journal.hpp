@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace lather {
+
+/// A file being written. Destroying it unfinished leaves no trace. Errors name the path.
+class OutputFile {
+public:
+    virtual ~OutputFile() = default;
+
+    /// Unbuffered: write large pieces.
+    virtual void write(std::string_view bytes) = 0;
+    /// Closes the file, and makes it appear under its name, so that a later step can read it.
+    virtual void finish() = 0;
+};
+
+class Cancellation;
+
+/// The files that one run writes. Unless it is committed, its destructor brings back replaced files, cuts appends
+/// off again, and removes the files and folders that it made. Devices and pipes are written directly.
+/// Safe on any thread.
+class FileJournal {
+public:
+    enum class Mode { Replace, Append };
+
+    /// `cancellation` ends a wait for a pipe.
+    explicit FileJournal(const Cancellation& cancellation);
+    FileJournal(const FileJournal&) = delete;
+    FileJournal& operator=(const FileJournal&) = delete;
+    ~FileJournal();
+
+    std::unique_ptr<OutputFile> open(const std::string& path, Mode mode);
+    /// Makes the folder that `path` lies in, with its parents.
+    void create_parent_folder(const std::string& path);
+    void commit() noexcept;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace lather

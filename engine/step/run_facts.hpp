@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/document/node.hpp"
+#include "engine/value/type.hpp"
+
+#include <memory>
+
+namespace lather {
+
+/// What is the same for every step of one run.
+struct RunFacts {
+    std::string name; ///< of the transformation
+    std::string file; ///< its absolute path, or empty
+    /// The <transformation> element, with the connections and partition schemas of shared.xml added.
+    std::shared_ptr<const Node> document;
+    std::vector<std::string> arguments;
+    Instant started;
+    Instant replay_date; ///< `started`, unless an earlier run is replayed
+    /// What incremental loads read from the transformation's log table.
+    std::int64_t batch_id = 0;
+    Instant range_start;
+    Instant range_end;
+    bool transactional = false; ///< all database work is one transaction for each connection
+    bool checking = false;      ///< steps are only bound, so an unset variable is no fault
+};
+
+} // namespace lather

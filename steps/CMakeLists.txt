@@ -1,0 +1,2 @@
+add_layer(steps)
+target_link_libraries(lather_steps PUBLIC lather_gateway)

@@ -1,0 +1,23 @@
+#include "steps/builtin.hpp"
+
+namespace lather {
+
+const Registry& builtin_steps() {
+    static const Registry builtin = [] {
+        Registry registry;
+        add_metadata_steps(registry);
+        add_soap_steps(registry);
+        add_web_steps(registry);
+        add_database_steps(registry);
+        add_files_steps(registry);
+        add_rows_steps(registry);
+        add_text_steps(registry);
+        add_groups_steps(registry);
+        add_joins_steps(registry);
+        add_control_steps(registry);
+        return registry;
+    }();
+    return builtin;
+}
+
+} // namespace lather

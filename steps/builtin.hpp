@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/step/registry.hpp"
+
+namespace lather {
+
+/// Every step type that Lather has.
+const Registry& builtin_steps();
+
+// The list.cpp of each folder.
+void add_rows_steps(Registry& registry);
+void add_text_steps(Registry& registry);
+void add_groups_steps(Registry& registry);
+void add_joins_steps(Registry& registry);
+void add_control_steps(Registry& registry);
+void add_files_steps(Registry& registry);
+void add_metadata_steps(Registry& registry);
+void add_soap_steps(Registry& registry);
+void add_web_steps(Registry& registry);
+void add_database_steps(Registry& registry);
+
+} // namespace lather

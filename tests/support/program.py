@@ -1,0 +1,6 @@
+"""Where the program under test is."""
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LATHER = str(Path(os.environ.get("LATHER", ROOT / "build" / "lather")).absolute())

@@ -1,0 +1,2 @@
+add_library(lather_wsdl INTERFACE)
+target_link_libraries(lather_wsdl INTERFACE lather_engine)
