@@ -1,2 +1,6 @@
-add_library(lather_wsdl INTERFACE)
-target_link_libraries(lather_wsdl INTERFACE lather_engine)
+find_package(simdjson REQUIRED)
+
+add_layer(wsdl)
+target_link_libraries(lather_wsdl
+  PUBLIC lather_engine PkgConfig::pugixml
+  PRIVATE PkgConfig::icu-uc simdjson::simdjson)

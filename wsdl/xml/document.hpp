@@ -1,0 +1,35 @@
+#pragma once
+
+#include "wsdl/xml/nodes.hpp"
+
+#include <memory>
+
+namespace lather::xml {
+
+/// Elements may nest this deep, so code that reads a Document may recurse.
+inline constexpr int most_depth = 256;
+
+/// A parsed document from a source that is not trusted. Moving it keeps its Elements valid.
+/// Blanks between elements are kept, and an element's leading text is its value(): read with Elements and text_of.
+class Document {
+public:
+    Document();
+    /// Parses in place. The charset is what a byte-order mark says, else `charset` (from an HTTP header), else the
+    /// XML declaration's, else UTF-8. Throws Error, naming the place, for malformed XML, bytes that are invalid in
+    /// the charset, a DOCTYPE (so no entity is ever read), and nesting past most_depth.
+    explicit Document(std::string bytes, std::string_view charset = {});
+    Document(Document&&) noexcept;
+    Document& operator=(Document&&) noexcept;
+    ~Document();
+
+    Element root() const;
+
+private:
+    struct Tree;
+    std::unique_ptr<Tree> tree_;
+};
+
+/// The charset of a document that starts with `head`, by the rule above.
+std::string charset_of(std::string_view head, std::string_view declared = {});
+
+} // namespace lather::xml
