@@ -32,7 +32,10 @@ public:
     FileJournal& operator=(const FileJournal&) = delete;
     ~FileJournal();
 
-    std::unique_ptr<OutputFile> open(const std::string& path, Mode mode);
+    /// Any number of writers may append to one path: each one's bytes arrive in one piece when it finishes.
+    /// Replacing what this run writes elsewhere would lose rows, and is refused.
+    /// `heading` starts the file, and is left out where an append finds the file begun.
+    std::unique_ptr<OutputFile> open(const std::string& path, Mode mode, std::string_view heading = {});
     /// Makes the folder that `path` lies in, with its parents.
     void create_parent_folder(const std::string& path);
     void commit() noexcept;

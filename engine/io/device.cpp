@@ -1,0 +1,93 @@
+#include "engine/io/device.hpp"
+
+#include "engine/base/cancellation.hpp"
+#include "engine/base/error.hpp"
+#include "engine/base/text.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+
+namespace lather {
+namespace {
+
+class Device final : public OutputFile {
+public:
+    Device(std::string path, Descriptor file, std::size_t largest_write, Cancellation cancellation)
+        : path_(std::move(path)), file_(std::move(file)), largest_write_(largest_write),
+          cancellation_(std::move(cancellation)) {}
+
+    void write(std::string_view bytes) override {
+        while (!bytes.empty()) {
+            wait_until_ready(file_, Direction::Write, cancellation_);
+            const ssize_t written = ::write(file_.get(), bytes.data(), std::min(bytes.size(), largest_write_));
+            if (written >= 0) {
+                bytes.remove_prefix(written);
+            } else if (errno != EAGAIN && errno != EINTR) {
+                throw system_failure("cannot write " + path_);
+            }
+        }
+    }
+
+    void finish() override { file_ = {}; }
+
+private:
+    std::string path_;
+    Descriptor file_;
+    std::size_t largest_write_;
+    Cancellation cancellation_;
+};
+
+std::optional<std::int64_t> inherited_descriptor(std::string_view path) {
+    if (path == "/dev/stdout" || path == "/dev/stderr") {
+        return path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
+    }
+    for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+        if (path.starts_with(folder)) {
+            return parse_whole_number(path.substr(folder.size()));
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+bool wait_until_ready(const Descriptor& file, Direction direction, const Cancellation& cancellation, int milliseconds) {
+    const short event = direction == Direction::Read ? POLLIN : POLLOUT;
+    std::array<pollfd, 2> watched{{{file.get(), event, 0}, {cancellation.descriptor(), POLLIN, 0}}};
+    if (TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), milliseconds)) < 0) {
+        throw system_failure("cannot wait for a file");
+    }
+    cancellation.check();
+    return watched[0].revents != 0;
+}
+
+std::unique_ptr<OutputFile> open_device(const std::string& path, const Cancellation& cancellation) {
+    struct stat status {};
+    const auto inherited = inherited_descriptor(path);
+    if (stat(path.c_str(), &status) != 0 || (S_ISREG(status.st_mode) && !inherited)) {
+        return nullptr;
+    }
+    // Opened anew, a redirected file would get a position of its own, and a socket cannot be opened at all.
+    const bool shares = inherited && (S_ISREG(status.st_mode) || S_ISSOCK(status.st_mode));
+    for (;;) {
+        Descriptor file(shares ? fcntl(static_cast<int>(*inherited), F_DUPFD_CLOEXEC, 0)
+                               : open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+        if (file) {
+            const std::size_t never_blocks = S_ISSOCK(status.st_mode) ? PIPE_BUF : SSIZE_MAX;
+            return std::make_unique<Device>(path, std::move(file), never_blocks, cancellation);
+        }
+        const bool awaits_reader = errno == ENXIO && S_ISFIFO(status.st_mode);
+        if (!awaits_reader) {
+            throw system_failure("cannot write " + path);
+        }
+        cancellation.sleep(20);
+    }
+}
+
+} // namespace lather

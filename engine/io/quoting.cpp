@@ -1,0 +1,31 @@
+#include "engine/io/quoting.hpp"
+
+#include <algorithm>
+
+namespace lather {
+
+char* write_quoted(char* out, std::string_view value, std::string_view quote) {
+    const auto put = [&](std::string_view text) { out = std::copy(text.begin(), text.end(), out); };
+    put(quote);
+    for (std::size_t found = value.find(quote); found != std::string_view::npos; found = value.find(quote)) {
+        put(value.substr(0, found + quote.size()));
+        put(quote);
+        value.remove_prefix(found + quote.size());
+    }
+    put(value);
+    put(quote);
+    return out;
+}
+
+void append_csv_cell(std::string& line, std::string_view value) {
+    const auto is_special = [](char byte) { return byte == ',' || byte == '"' || byte == '\n' || byte == '\r'; };
+    if (std::none_of(value.begin(), value.end(), is_special)) {
+        line += value;
+        return;
+    }
+    const std::size_t start = line.size();
+    line.resize(start + 2 * (value.size() + 1));
+    line.resize(write_quoted(line.data() + start, value, "\"") - line.data());
+}
+
+} // namespace lather
