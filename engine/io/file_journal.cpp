@@ -128,10 +128,9 @@ struct FileJournal::State {
 
 class FileJournal::State::Writer final : public OutputFile {
 public:
-    Writer(State& journal, const std::string& path, Mode mode, std::string_view heading)
+    Writer(State& journal, const std::string& path, Mode mode)
         : journal_(journal), path_(path), target_(resolved(path)),
-          replaces_(mode == Mode::Replace), content_{std::make_unique<Draft>(target_), std::ssize(heading)} {
-        content_.draft->file().write_all(heading);
+          replaces_(mode == Mode::Replace), content_{std::make_unique<Draft>(target_)} {
         const std::lock_guard lock(journal_.mutex);
         Use& use = journal_.uses[target_];
         if (replaces_ && (use.written || use.being_replaced)) {
@@ -150,6 +149,11 @@ public:
 
     void write(std::string_view bytes) override {
         within(path_, [&] { content_.draft->file().write_all(bytes); });
+    }
+
+    void write_heading(std::string_view bytes) override {
+        write(bytes);
+        content_.heading_size += std::ssize(bytes);
     }
 
     void finish() override {
@@ -189,12 +193,11 @@ FileJournal::~FileJournal() {
     }
 }
 
-std::unique_ptr<OutputFile> FileJournal::open(const std::string& path, Mode mode, std::string_view heading) {
+std::unique_ptr<OutputFile> FileJournal::open(const std::string& path, Mode mode) {
     if (auto device = open_device(path, state_->cancellation)) {
-        device->write(heading);
         return device;
     }
-    return within(path, [&] { return std::make_unique<State::Writer>(*state_, path, mode, heading); });
+    return within(path, [&] { return std::make_unique<State::Writer>(*state_, path, mode); });
 }
 
 void FileJournal::create_parent_folder(const std::string& path) {

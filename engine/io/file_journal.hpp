@@ -13,6 +13,8 @@ public:
 
     /// Unbuffered: write large pieces.
     virtual void write(std::string_view bytes) = 0;
+    /// Before any write: bytes that start the file, and that an append leaves out if it finds the file begun.
+    virtual void write_heading(std::string_view bytes) { write(bytes); }
     /// Closes the file, and makes it appear under its name, so that a later step can read it.
     virtual void finish() = 0;
 };
@@ -34,8 +36,7 @@ public:
 
     /// Any number of writers may append to one path: each one's bytes arrive in one piece when it finishes.
     /// Replacing what this run writes elsewhere would lose rows, and is refused.
-    /// `heading` starts the file, and is left out where an append finds the file begun.
-    std::unique_ptr<OutputFile> open(const std::string& path, Mode mode, std::string_view heading = {});
+    std::unique_ptr<OutputFile> open(const std::string& path, Mode mode);
     /// Makes the folder that `path` lies in, with its parents.
     void create_parent_folder(const std::string& path);
     void commit() noexcept;

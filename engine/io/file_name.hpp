@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace lather {
+
+/// The path that one of Kettle's file names stands for: a plain path, or a `file:` URL.
+/// Throws Error for an empty name, and for any other scheme, naming it.
+std::string local_path(std::string_view name);
+
+} // namespace lather
