@@ -5,13 +5,6 @@
 namespace lather {
 namespace {
 
-Field meeting_field(Field left, const Field& right) {
-    if (left.type == Type::None || (left.type == Type::Integer && right.type == Type::Number)) {
-        left.type = right.type;
-    }
-    return left;
-}
-
 std::optional<Converter> converter_to(Type type, const Field& from, const Conventions& conventions) {
     return from.type == type ? std::nullopt : std::optional(Converter(from, type, conventions));
 }
@@ -45,6 +38,13 @@ void fill(std::vector<Flag>& flags, const Column& left, const Column& right, Tes
 }
 
 } // namespace
+
+Field meeting_field(Field left, const Field& right) {
+    if (left.type == Type::None || (left.type == Type::Integer && right.type == Type::Number)) {
+        left.type = right.type;
+    }
+    return left;
+}
 
 Comparison::Comparison(const Field& left, Relation relation, const Field& right, const Conventions& conventions)
     : relation_(relation), type_(meeting_field(left, right).type), order_(meeting_field(left, right), conventions),

@@ -7,9 +7,12 @@ namespace lather {
 
 enum class Relation : std::uint8_t { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual };
 
+/// The field as which two are compared: the left one, except that an Integer meets a Number as a Number.
+Field meeting_field(Field left, const Field& right);
+
 /// Tests a relation between two fields, row by row, in Kettle's order: null is below every value, and equals null.
-/// The right side is converted to the left's type, except that an Integer meets a Number as a Number.
-/// The left field's letter case and collator count, but not its direction. Cheap to copy, and safe on any thread.
+/// Both sides are converted to their meeting_field, whose letter case and collator count, but not its direction.
+/// Cheap to copy, and safe on any thread.
 class Comparison {
 public:
     /// Throws Error if the types have no conversion.

@@ -1,6 +1,7 @@
 #include "engine/value/order.hpp"
 
 #include "engine/base/error.hpp"
+#include "engine/base/words.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -16,10 +17,22 @@ namespace lather {
 namespace {
 
 /// UTF-8 has the order of UTF-16 once the lead bytes of U+E000 to U+FFFF move behind those of longer characters.
-/// No weight is 0, which ends a key.
-constexpr std::uint8_t weight_of(char byte) {
-    const auto value = static_cast<std::uint8_t>(byte);
-    return value + ((value & 0xFE) == 0xEE ? 8 : 1);
+/// This weighs each byte of a word so. No weight is 0, which ends a key.
+template <class Word> constexpr Word weights_of(Word bytes) {
+    constexpr Word ones = std::numeric_limits<Word>::max() / 0xFF;
+    const Word differences = (bytes & ones * 0xFE) ^ ones * 0xEE;
+    const Word moved = ~(((differences & ones * 0x7F) + ones * 0x7F) | differences) >> 7 & ones;
+    return bytes + ones + moved * 7;
+}
+
+/// The text has a word at least, and may lie where the key goes.
+template <class Word> void write_weights(char* key, std::string_view text) {
+    const std::size_t last = text.size() - sizeof(Word);
+    const Word last_weights = weights_of(load_unaligned<Word>(&text[last]));
+    for (std::size_t place = 0; place < last; place += sizeof(Word)) {
+        store_unaligned(key + place, weights_of(load_unaligned<Word>(&text[place])));
+    }
+    store_unaligned(key + last, last_weights);
 }
 
 /// Takes the next character off `text`, folded as Java does: one UTF-16 unit at a time, to upper and then lower case.
@@ -124,8 +137,8 @@ private:
 
 int compare_text(std::string_view left, std::string_view right) {
     const auto [from_left, from_right] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
-    return (from_left == left.end() ? 0 : weight_of(*from_left)) -
-           (from_right == right.end() ? 0 : weight_of(*from_right));
+    return (from_left == left.end() ? 0 : weights_of<std::uint8_t>(*from_left)) -
+           (from_right == right.end() ? 0 : weights_of<std::uint8_t>(*from_right));
 }
 
 int compare_text_ignoring_case(std::string_view left, std::string_view right) {
@@ -174,7 +187,8 @@ void ValueOrder::append_key(std::string& key, std::string_view text) const {
     switch (rule_) {
     case Rule::Exact:
         key.resize(key.size() + text.size() + 1);
-        return write_exact_key(&key[key.size() - text.size() - 1], text);
+        write_exact_key(&key[key.size() - text.size() - 1], text);
+        return;
     case Rule::IgnoreCase:
         return append_folded_key(key, text);
     case Rule::Collated:
@@ -206,8 +220,15 @@ void ValueOrder::append_key(std::string& key, const Decimal& number) {
     }
 }
 
-void ValueOrder::write_exact_key(char* key, std::string_view text) {
-    *std::transform(text.begin(), text.end(), key, weight_of) = '\0';
+char* ValueOrder::write_exact_key(char* key, std::string_view text) {
+    if (text.size() >= sizeof(std::uint64_t)) {
+        write_weights<std::uint64_t>(key, text);
+    } else if (text.size() >= sizeof(std::uint32_t)) {
+        write_weights<std::uint32_t>(key, text);
+    } else {
+        std::transform(text.begin(), text.end(), key, weights_of<std::uint8_t>);
+    }
+    return store_unaligned(key + text.size(), '\0');
 }
 
 } // namespace lather

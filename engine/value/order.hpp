@@ -51,8 +51,8 @@ public:
 
     void append_key(std::string& key, std::string_view text) const;
     static void append_key(std::string& key, const Decimal& number);
-    /// For exact() text, with no allocation: writes `text.size() + 1` bytes.
-    static void write_exact_key(char* key, std::string_view text);
+    /// For exact() text, with no allocation: writes `text.size() + 1` bytes, and gives their end.
+    static char* write_exact_key(char* key, std::string_view text);
 
 private:
     enum class Rule : std::uint8_t { Exact, IgnoreCase, Collated, Binary, Address };
