@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace lather {
+
+// For Calculator.
 
 /// The insertions, deletions and replacements that turn one into the other.
 std::int64_t levenshtein_distance(std::string_view left, std::string_view right);
@@ -12,12 +15,27 @@ std::int64_t levenshtein_distance(std::string_view left, std::string_view right)
 std::int64_t damerau_distance(std::string_view left, std::string_view right);
 /// With Kettle's weights: 0 for texts that differ in case at most, and one less for each edit.
 std::int64_t needleman_wunsch_score(std::string_view left, std::string_view right);
-
 /// From 0 to 1.
 double jaro_similarity(std::string_view left, std::string_view right);
 /// Jaro's, raised for a common beginning of any length.
 double jaro_winkler_similarity(std::string_view left, std::string_view right);
-/// The share of the words' pairs of neighbouring letters that both texts have, ignoring case.
-double letter_pair_similarity(std::string_view left, std::string_view right);
+
+// For Fuzzy match, which decodes each text once and compares it with many.
+
+/// Fills `characters`, and gives a view of it.
+std::u32string_view decode_characters(std::string_view text, std::u32string& characters);
+
+enum class Edits { Levenshtein, Damerau };
+/// Stops early, with some number above `most`, once the distance is sure to be.
+std::size_t edit_distance(std::u32string_view left, std::u32string_view right, Edits edits, std::size_t most);
+
+/// Kettle's Fuzzy match takes these two from the SecondString library, whose figures differ from Calculator's.
+double second_string_jaro(std::u32string_view left, std::u32string_view right);
+double second_string_jaro_winkler(std::u32string_view left, std::u32string_view right);
+
+/// The pairs of neighbouring characters within the words of `text`, sorted, each as two characters.
+std::u32string letter_pairs(std::u32string_view text);
+/// The share of their letter_pairs that two texts have in common. Not a number if neither has any.
+double pair_similarity(std::u32string_view left_pairs, std::u32string_view right_pairs);
 
 } // namespace lather
