@@ -1,1 +1,76 @@
-int main() {}
+#include "cli/commands.hpp"
+#include "cli/parser.hpp"
+#include "engine/base/cancellation.hpp"
+#include "engine/base/error.hpp"
+
+#include <malloc.h>
+
+#include <csignal>
+#include <cstdio>
+#include <span>
+
+namespace lather {
+namespace {
+
+const Cancellation* stop_on_signal = nullptr;
+volatile std::sig_atomic_t signal_received = 0;
+
+void handle_signal(int number) {
+    signal_received = number;
+    stop_on_signal->request();
+}
+
+void catch_signals(const Cancellation& stop) {
+    stop_on_signal = &stop;
+    struct sigaction action {};
+    action.sa_handler = handle_signal;
+    action.sa_flags = SA_RESTART;
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        // A signal that the caller has switched off, as nohup does, stays off.
+        if (struct sigaction old{};
+            sigaction(number, nullptr, &old) == 0 && (number != SIGHUP || old.sa_handler != SIG_IGN)) {
+            sigaction(number, &action, nullptr);
+        }
+    }
+    // A closed pipe and a file-size limit become write errors, so that outputs are still undone.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+/// Batches are made and freed by the thousand. By default glibc gives each back to the kernel, to fault it in again.
+void keep_freed_memory() {
+    constexpr int largest_from_heap = 4 << 20;
+    constexpr int kept_at_top = 8 << 20;
+    mallopt(M_MMAP_THRESHOLD, largest_from_heap);
+    mallopt(M_TRIM_THRESHOLD, kept_at_top);
+}
+
+int dispatch(std::span<const char* const> words, const Cancellation& stop) {
+    std::vector<CommandType> commands;
+    add_metadata_commands(commands);
+    add_service_commands(commands);
+    add_soap_commands(commands);
+    add_kettle_commands(commands);
+    add_database_commands(commands);
+    return parse_and_run(commands, words, stop);
+}
+
+} // namespace
+} // namespace lather
+
+int main(int count, char** words) {
+    using namespace lather;
+    constexpr int killed_by_signal = 128;
+    try {
+        static const Cancellation stop;
+        catch_signals(stop);
+        keep_freed_memory();
+        return dispatch({words, static_cast<std::size_t>(count)}, stop);
+    } catch (const Cancelled&) {
+        std::fputs("lather: stopped\n", stderr);
+        return signal_received != 0 ? killed_by_signal + signal_received : 1;
+    } catch (const std::exception& failure) {
+        std::fprintf(stderr, "lather: %s\n", failure.what());
+        return 1;
+    }
+}

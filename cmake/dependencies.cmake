@@ -7,6 +7,6 @@ find_package(PkgConfig REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 
 foreach(module icu-uc icu-i18n libcurl libcrypto libmariadb libmicrohttpd libpq libsodium libxml-2.0 libzip odbc
-               pugixml sqlite3 yaml-cpp zlib)
+               pugixml simdjson sqlite3 yaml-cpp zlib)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/base/error.hpp"
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,10 +11,15 @@
 
 namespace lather {
 
+class UnsetVariable : public Error {
+public:
+    using Error::Error;
+};
+
 /// Named texts that `${NAME}` and `%%NAME%%` stand for. Copies are cheap and independent.
 class Variables {
 public:
-    /// What every run starts from: the process's environment, Java's usual system properties, and kettle.properties.
+    /// What every run starts from: Java's usual system properties, -D options in Kettle's OPT, kettle.properties.
     static Variables of_this_machine();
 
     void set(std::string name, std::string value);
@@ -22,7 +29,7 @@ public:
 
     /// Replaces variables, and `$[41,42]` by those bytes. An unset variable stays as it is written.
     std::string expand(std::string_view text) const;
-    /// For paths, URLs and connections: an unset `${NAME}` throws an Error that names it.
+    /// For paths, URLs and logins: an unset `${NAME}` is looked for in the environment, or else throws UnsetVariable.
     std::string expand_all(std::string_view text) const;
 
 private:

@@ -5,6 +5,9 @@
 
 namespace lather {
 
+/// The name of the nodes that hold comments.
+inline constexpr std::string_view comment_name = "#comment";
+
 /// In any encoding that the XML declares. Throws an Error that begins "`origin`:LINE". A DTD is refused.
 Node parse_xml_document(std::string_view bytes, const std::string& origin);
 /// Elements are keys, and repeated elements are arrays.

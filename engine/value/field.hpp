@@ -20,6 +20,7 @@ struct Format {
     Trim trim = Trim::None;
     bool lenient_date = false;
     bool lenient_number = false;
+    bool lazy = false; ///< read with lazy conversion, so a fast dump keeps its mask
 
     bool operator==(const Format&) const = default;
 };

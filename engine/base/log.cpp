@@ -1,0 +1,100 @@
+#include "engine/base/error.hpp"
+#include "engine/base/log_setup.hpp"
+#include "engine/base/text.hpp"
+#include "engine/base/version.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/basic_file_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <array>
+
+namespace lather {
+namespace {
+
+constexpr std::array<std::string_view, 7> level_names = {"Nothing",  "Error", "Minimal", "Basic",
+                                                         "Detailed", "Debug", "Rowlevel"};
+
+spdlog::logger make_logger(spdlog::sink_ptr console, const spdlog::sink_ptr& file, const LogSetup& setup) {
+    const std::string pattern = "%Y/%m/%d %H:%M:%S - %v";
+    console->set_pattern(setup.under_progress ? "\r\033[K" + pattern : pattern);
+    spdlog::logger logger("", std::move(console));
+    if (file) {
+        file->set_pattern(pattern);
+        logger.sinks().push_back(file);
+    }
+    logger.flush_on(spdlog::level::trace);
+    return logger;
+}
+
+struct Outputs {
+    explicit Outputs(const LogSetup& setup)
+        : file(setup.file.empty() ? nullptr : std::make_shared<spdlog::sinks::basic_file_sink_mt>(setup.file)),
+          errors(make_logger(std::make_shared<spdlog::sinks::stderr_sink_mt>(), file, setup)),
+          others(setup.like_kettle ? make_logger(std::make_shared<spdlog::sinks::stdout_sink_mt>(), file, setup)
+                                   : errors),
+          error_prefix(setup.like_kettle
+                           ? fmt::format("ERROR (version {}, Lather {}) : ", kettle_version, lather_version())
+                           : "ERROR: ") {}
+
+    spdlog::sink_ptr file;
+    spdlog::logger errors;
+    spdlog::logger others;
+    std::string error_prefix;
+};
+
+Outputs& outputs() {
+    static Outputs current{LogSetup()};
+    return current;
+}
+
+/// Text from rows must neither steer the terminal nor pass for a log line of its own.
+std::string printable(std::string_view line) {
+    std::string shown;
+    for (const char character : line) {
+        const bool control = static_cast<unsigned char>(character) < ' ' && character != '\t';
+        shown += control ? "\\x" + to_hex({&character, 1}) : std::string(1, character);
+    }
+    return shown;
+}
+
+} // namespace
+
+void Log::write(LogLevel level, std::string_view message) const {
+    if (!shows(level)) {
+        return;
+    }
+    const bool is_error = level == LogLevel::Error;
+    for (std::string_view line : split(message, '\n')) {
+        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+        (is_error ? outputs().errors : outputs().others)
+            .info("{} - {}{}", printable(subject_), is_error ? outputs().error_prefix : "", printable(line));
+    }
+}
+
+void Log::warning(std::string_view message) const {
+    write(LogLevel::Minimal, "WARNING: " + std::string(message));
+}
+
+void set_up_log(const LogSetup& setup) {
+    try {
+        outputs() = Outputs(setup);
+    } catch (const spdlog::spdlog_ex& failure) {
+        throw Error(failure.what());
+    }
+}
+
+std::optional<LogLevel> log_level_named(std::string_view name) {
+    for (std::size_t level = 0; level < level_names.size(); ++level) {
+        if (same_name(name, level_names[level])) {
+            return static_cast<LogLevel>(level);
+        }
+    }
+    return std::nullopt;
+}
+
+std::string_view log_level_name(LogLevel level) {
+    return level_names.at(static_cast<std::size_t>(level));
+}
+
+} // namespace lather

@@ -1,0 +1,99 @@
+#include "engine/base/text.hpp"
+#include "engine/base/variables.hpp"
+
+#include <fmt/core.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
+
+#include <charconv>
+
+namespace lather {
+namespace {
+
+constexpr std::string_view blanks = " \t\f";
+
+std::string_view without_leading_blanks(std::string_view text) {
+    return text.substr(std::min(text.find_first_not_of(blanks), text.size()));
+}
+
+/// Takes one line off the front of `text`, whichever way it ends.
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    return without_leading_blanks(line);
+}
+
+bool is_continued(std::string_view line) {
+    return (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1;
+}
+
+std::string unescaped(std::string_view text) {
+    // Java reads these files as ISO-8859-1, but editors save them as UTF-8, so valid UTF-8 is taken as that.
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+    const char* const encoding = status == U_INVALID_CHAR_FOUND ? "ISO-8859-1" : "UTF-8";
+
+    icu::UnicodeString units; // UTF-16, because \u escapes spell surrogate pairs
+    while (!text.empty()) {
+        const std::string_view literal = text.substr(0, text.find('\\', text.starts_with("\\\\") ? 2 : 1));
+        text.remove_prefix(literal.size());
+        std::string_view rest = literal;
+        if (rest.starts_with("\\u")) {
+            std::uint16_t unit = 0;
+            const std::string_view digits = rest.substr(2, 4);
+            if (std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16).ptr - digits.data() != 4) {
+                throw Error(fmt::format("{} is no \\uXXXX escape: write a backslash as \\\\", in_quotes(rest)));
+            }
+            units.append(static_cast<char16_t>(unit));
+            rest.remove_prefix(6);
+        } else if (rest.starts_with('\\')) {
+            rest.remove_prefix(1);
+            if (const auto control = std::string_view("tnrf").find(rest.substr(0, 1)); !rest.empty() && control < 4) {
+                units.append(u"\t\n\r\f"[control]);
+                rest.remove_prefix(1);
+            }
+        }
+        units.append(icu::UnicodeString(rest.data(), static_cast<std::int32_t>(rest.size()), encoding));
+    }
+    std::string result;
+    return units.toUTF8String(result);
+}
+
+std::pair<std::string, std::string> split_entry(std::string_view line) {
+    std::size_t end = 0;
+    while (end < line.size() && std::string_view("=: \t\f").find(line[end]) == std::string_view::npos) {
+        end += line[end] == '\\' ? 2 : 1;
+    }
+    std::string_view value = without_leading_blanks(line.substr(std::min(end, line.size())));
+    if (value.starts_with('=') || value.starts_with(':')) {
+        value = without_leading_blanks(value.substr(1));
+    }
+    return {unescaped(line.substr(0, end)), unescaped(value)};
+}
+
+} // namespace
+
+std::vector<std::pair<std::string, std::string>> parse_properties(std::string_view text) {
+    if (text.starts_with("\xEF\xBB\xBF")) {
+        text.remove_prefix(3);
+    }
+    if (text.find('\0') != std::string_view::npos) {
+        throw Error("the file seems to be UTF-16: save it as UTF-8");
+    }
+    std::vector<std::pair<std::string, std::string>> entries;
+    while (!text.empty()) {
+        std::string line(take_line(text));
+        if (line.empty() || line.starts_with('#') || line.starts_with('!')) {
+            continue;
+        }
+        while (is_continued(line)) {
+            line.pop_back();
+            line += take_line(text);
+        }
+        entries.push_back(split_entry(line));
+    }
+    return entries;
+}
+
+} // namespace lather
