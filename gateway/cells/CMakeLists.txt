@@ -1,0 +1,3 @@
+add_layer(cells)
+target_link_libraries(lather_cells PUBLIC lather_wsdl)
+target_link_libraries(lather_gateway INTERFACE lather_cells)
