@@ -16,8 +16,6 @@ public:
 
     /// The fault lies in no statement or row: the connection is lost, or the server gave up the transaction.
     bool fatal = false;
-    /// Of the batch being written, where it is known.
-    std::optional<std::size_t> row;
 };
 
 /// The value of one `?`.
@@ -118,6 +116,9 @@ public:
     /// Runs statements that have semicolons between them.
     void execute_script(std::string_view script);
 
+    /// `values` as parameters that are stored in these columns or compared with them. Only SQLite, which has no types
+    /// of its own for times and decimals, needs a change. insert and upsert do this by themselves.
+    virtual Batch spelled_for(const std::vector<ColumnInfo>& /*columns*/, const Batch& values) const { return values; }
     /// In the fastest way that the database has. After a failure some rows may be stored: roll back.
     virtual void insert(const WriteTarget& target, const Batch& rows);
     /// As if row by row: updates the rows that match on the columns at `keys`, or else inserts. It needs no index.
@@ -143,6 +144,7 @@ protected:
 
     Database(ConnectionSettings settings, Zone zone, Cancellation stop);
     virtual void change_transaction(TransactionStep step);
+    std::string insert_statement(const WriteTarget& target) const;
 
 private:
     ConnectionSettings settings_;

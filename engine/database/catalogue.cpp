@@ -1,0 +1,58 @@
+#include "engine/database/catalogue.hpp"
+
+#include "engine/value/iso.hpp"
+
+namespace lather {
+
+TextRows text_rows(Cursor& cursor) {
+    const Batch batch = cursor.rest();
+    TextRows rows(batch.rows());
+    for (std::size_t row = 0; row < batch.rows(); ++row) {
+        for (const Column& column : batch.columns()) {
+            const Type type = column.type() == Type::Binary ? Type::String : column.type();
+            rows[row].push_back(iso::to_text(column.at(row), type, Zone()));
+        }
+    }
+    return rows;
+}
+
+TextRows query_texts(Database& database, std::string_view sql, const std::vector<std::string>& parameters) {
+    Parameters values;
+    for (const std::string& text : parameters) {
+        values.push_back({Type::String, text});
+    }
+    return text_rows(*database.query(sql, values));
+}
+
+std::vector<TableEntry> table_entries(std::string_view schema, const TextRows& rows) {
+    std::vector<TableEntry> entries;
+    for (const auto& row : rows) {
+        entries.push_back({{std::string(schema), row[0]}, row[1].find("VIEW") != std::string::npos});
+    }
+    return entries;
+}
+
+void set_primary_key(TableInfo& table, const TextRows& rows) {
+    for (const auto& row : rows) {
+        table.primary_key.push_back(row[0]);
+        for (ColumnInfo& column : table.columns) {
+            if (column.name == row[0]) {
+                column.key = true;
+                column.nullable = false;
+            }
+        }
+    }
+}
+
+void set_foreign_keys(TableInfo& table, const TextRows& rows) {
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        const auto& row = rows[index];
+        if (index == 0 || row[0] != rows[index - 1][0]) {
+            table.foreign_keys.push_back({.parent = {row[2], row[3]}});
+        }
+        table.foreign_keys.back().columns.push_back(row[1]);
+        table.foreign_keys.back().parent_columns.push_back(row[4]);
+    }
+}
+
+} // namespace lather

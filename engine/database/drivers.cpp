@@ -1,0 +1,40 @@
+#include "engine/database/drivers.hpp"
+
+#include "engine/base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace lather {
+
+std::unique_ptr<Database> open_database(const ConnectionSettings& settings, const Zone& zone,
+                                        const Cancellation& stop) {
+    return within("connection " + in_quotes(settings.name.empty() ? settings.database : settings.name), [&] {
+        if (settings.kind != DatabaseKind::SQLite) {
+            throw Error(fmt::format("there is no driver for {}", database_kind_name(settings.kind)));
+        }
+        std::unique_ptr<Database> database = open_sqlite(settings, zone, stop);
+        database->execute_script(settings.initial_sql);
+        return database;
+    });
+}
+
+DatabaseError fatal_error(std::string message) {
+    DatabaseError error(std::move(message));
+    error.fatal = true;
+    return error;
+}
+
+void check_parameter_count(std::size_t wanted, const Batch& parameters) {
+    if (wanted != parameters.width()) {
+        throw fatal_error(
+            fmt::format("the SQL has {} parameters (?), and {} values are given", wanted, parameters.width()));
+    }
+}
+
+void refuse_option(const std::string& name, std::string_view harmless) {
+    if (ascii_lower(harmless).find('|' + ascii_lower(name) + '|') == std::string::npos) {
+        throw Error(fmt::format("the JDBC option {} has no equivalent in Lather: remove it", in_quotes(name)));
+    }
+}
+
+} // namespace lather

@@ -1,0 +1,16 @@
+// What the drivers share with open_database. Other code includes database.hpp.
+#pragma once
+
+#include "engine/database/database.hpp"
+
+namespace lather {
+
+std::unique_ptr<Database> open_sqlite(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop);
+
+DatabaseError fatal_error(std::string message);
+/// Throws unless a statement has as many parameters as there are values.
+void check_parameter_count(std::size_t wanted, const Batch& parameters);
+/// Throws, unless the option is one of `harmless` (each between bars), which cannot change a result.
+void refuse_option(const std::string& name, std::string_view harmless);
+
+} // namespace lather
