@@ -7,7 +7,7 @@
 namespace lather {
 
 /// Turns values of one field into another's type by Kettle's rules. Cheap to copy, and safe on any thread.
-/// Masks are compiled once, here; a malformed one, or a pair of types with no conversion, throws Error.
+/// Masks are compiled once, here; a malformed one throws Error. Between types with no conversion only null passes.
 class Converter {
 public:
     /// Kettle's own conversion: `from` spells the text, whichever side that is.

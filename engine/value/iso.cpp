@@ -157,10 +157,8 @@ template <class Write> void append_written(std::string& text, Write write) {
 std::int64_t parse_integer(std::string_view text) {
     const std::string_view number = without_blanks(text);
     const bool negative = number.starts_with('-');
-    const char* const start = number.begin() + (negative ? 1 : 0);
-    std::uint64_t digits = 0;
-    if (read_digits(start, number.end(), digits) == number.end() && start != number.end() && number.size() <= 18) {
-        return static_cast<std::int64_t>(negative ? 0 - digits : digits);
+    if (PlainDigits plain; read_plain(number.substr(negative ? 1 : 0), '.', plain) && plain.scale < 0) {
+        return static_cast<std::int64_t>(negative ? 0 - plain.unscaled : plain.unscaled);
     }
     const auto decimal = Decimal::parse(number);
     const auto integer = decimal ? exact_integer(*decimal) : std::nullopt;
@@ -174,14 +172,9 @@ double parse_number(std::string_view text) {
     std::string_view number = without_blanks(text);
     const bool negative = number.starts_with('-');
     number.remove_prefix(negative || number.starts_with('+') ? 1 : 0);
-    std::uint64_t digits = 0;
-    const char* const point = read_digits(number.begin(), number.end(), digits);
-    const char* const fraction = point != number.end() && *point == '.' ? point + 1 : point;
     double magnitude = 0;
-    if (point != number.begin() && number.size() <= double_digits &&
-        read_digits(fraction, number.end(), digits) == number.end()) {
-        magnitude =
-            static_cast<double>(static_cast<std::int64_t>(digits)) / double_powers_of_ten[number.end() - fraction];
+    if (PlainDigits plain; read_plain(number, '.', plain)) {
+        magnitude = to_double(plain);
     } else {
         const auto [end, error] = std::from_chars(number.begin(), number.end(), magnitude);
         if (error != std::errc() || end != number.end() || number.starts_with('-')) {
@@ -272,12 +265,9 @@ void append_number(std::string& text, double number) {
                 .ptr;
         }
         out = write_digits(out, digits / powers_of_ten[scale]);
-        const std::uint64_t fraction = digits % powers_of_ten[scale];
-        if (fraction == 0) {
-            return out;
-        }
         *out = '.';
-        return write_digits(out + 1, fraction, scale) - std::countl_zero(spread_digits(fraction)) / 8;
+        const int size = write_fraction(out + 1, digits % powers_of_ten[scale], scale);
+        return size == 0 ? out : out + 1 + size;
     });
 }
 

@@ -1,0 +1,209 @@
+#include "engine/value/number_reader.hpp"
+
+#include "engine/base/error.hpp"
+#include "engine/base/text.hpp"
+#include "engine/value/decimal_math.hpp"
+#include "engine/value/strings.hpp"
+#include "engine/value/trim.hpp"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+
+#include <charconv>
+
+namespace lather {
+namespace {
+
+/// Copies the digits of a masked number into plain notation.
+class DigitScanner {
+public:
+    DigitScanner(std::string_view text, const NumberPattern& pattern, std::string& plain)
+        : rest_(text), pattern_(pattern), plain_(plain) {}
+
+    /// False if there is no digit.
+    bool scan() {
+        if (take("∞")) {
+            plain_ += "inf";
+            return true;
+        }
+        int count = copy_whole_part();
+        if (take(pattern_.point)) {
+            plain_ += '.';
+            count += copy_digits();
+        }
+        copy_exponent();
+        return count > 0;
+    }
+
+    std::string_view rest() const { return rest_; }
+    bool well_grouped() const { return well_grouped_; }
+
+private:
+    bool take(std::string_view symbol) {
+        const bool found = !rest_.empty() && rest_.front() == symbol.front() && rest_.starts_with(symbol);
+        rest_.remove_prefix(found ? symbol.size() : 0);
+        return found;
+    }
+
+    /// As in Java, the digits of any script count.
+    int copy_digits() {
+        int count = 0;
+        for (; !rest_.empty(); ++count) {
+            std::string_view after = rest_;
+            int digit = -1;
+            if (is_digit(rest_.front())) {
+                digit = rest_.front() - '0';
+                after.remove_prefix(1);
+            } else if (static_cast<signed char>(rest_.front()) < 0) {
+                digit = u_charDigitValue(static_cast<UChar32>(take_character(after)));
+            }
+            if (digit < 0) {
+                break;
+            }
+            plain_ += static_cast<char>('0' + digit);
+            rest_ = after;
+        }
+        return count;
+    }
+
+    int copy_whole_part() {
+        const int first = copy_digits();
+        if (pattern_.group_size == 0 || pattern_.group == pattern_.point) {
+            return first;
+        }
+        // 0,125 is a decimal comma, unless the mask pads with zeros.
+        const bool only_zero = first == 1 && plain_.back() == '0' && pattern_.least_whole <= pattern_.group_size;
+        bool may_go_on = first > 0 && first <= std::max(pattern_.group_size, pattern_.outer_group_size) && !only_zero;
+        int count = first;
+        for (std::string_view before = rest_; take(pattern_.group); before = rest_) {
+            const int size = copy_digits();
+            if (size == 0) {
+                rest_ = before;
+                break;
+            }
+            count += size;
+            well_grouped_ = may_go_on && size == pattern_.group_size;
+            may_go_on &= size == pattern_.group_size || size == pattern_.outer_group_size;
+        }
+        return count;
+    }
+
+    void copy_exponent() {
+        const std::string_view before = rest_;
+        const std::size_t size = plain_.size();
+        if (take("E")) {
+            plain_ += take("-") ? "E-" : "E";
+            if (copy_digits() == 0) {
+                rest_ = before;
+                plain_.resize(size);
+            }
+        }
+    }
+
+    std::string_view rest_;
+    const NumberPattern& pattern_;
+    std::string& plain_;
+    bool well_grouped_ = true;
+};
+
+/// Which signs are still possible.
+struct Signs {
+    bool positive = true;
+    bool negative = true;
+
+    /// Takes the affix of a possible sign off `text`. Of two that match, the longer wins.
+    void take(std::string_view& text, const std::string& if_positive, const std::string& if_negative) {
+        positive = positive && text.starts_with(if_positive);
+        negative = negative && text.starts_with(if_negative);
+        if (positive && negative) {
+            positive = if_positive.size() >= if_negative.size();
+            negative = if_negative.size() >= if_positive.size();
+        }
+        text.remove_prefix(positive ? if_positive.size() : negative ? if_negative.size() : 0);
+    }
+};
+
+} // namespace
+
+NumberReader::NumberReader(NumberPattern pattern, bool lenient)
+    : pattern_(std::move(pattern)), lenient_(lenient),
+      quick_(pattern_.positive == NumberPattern::Affixes{} && pattern_.negative == NumberPattern::Affixes{"-"} &&
+             pattern_.point.size() == 1),
+      point_(pattern_.point[0]) {}
+
+void NumberReader::read(std::string_view text, std::int64_t& number) const {
+    const Decimal decimal = to_decimal(plain_spelling(text, Type::Integer), text, Type::Integer);
+    const auto integer = exact_integer(decimal);
+    if (!integer) {
+        refuse(text, Type::Integer, decimal.normalised().scale() > 0 ? "it has a fraction" : "it does not fit 64 bits");
+    }
+    number = *integer;
+}
+
+void NumberReader::read(std::string_view text, double& number) const {
+    const std::string_view plain = text == "\uFFFD" ? "nan" : plain_spelling(text, Type::Number);
+    if (plain.empty()) {
+        refuse_spelling(text, Type::Number);
+    }
+    if (std::from_chars(plain.begin(), plain.end(), number).ec != std::errc()) {
+        refuse(text, Type::Number, "it is out of range");
+    }
+    number /= double_powers_of_ten[pattern_.shift];
+}
+
+void NumberReader::read(std::string_view text, Decimal& number) const {
+    const std::string_view plain = plain_spelling(text, Type::BigNumber);
+    auto unmasked = plain.empty() ? Decimal::parse(text) : std::nullopt;
+    number = unmasked ? std::move(*unmasked) : to_decimal(plain, text, Type::BigNumber);
+}
+
+std::string_view NumberReader::plain_spelling(std::string_view text, Type type) const {
+    thread_local std::string plain;
+    plain.assign(1, '-');
+    std::string_view rest = text;
+    Signs signs;
+    signs.take(rest, pattern_.positive.prefix, pattern_.negative.prefix);
+    DigitScanner scanner(rest, pattern_, plain);
+    const bool has_digits = scanner.scan();
+    rest = scanner.rest();
+    signs.take(rest, pattern_.positive.suffix, pattern_.negative.suffix);
+    if (!has_digits || signs.positive == signs.negative || (!rest.empty() && !lenient_)) {
+        return {};
+    }
+    if (!scanner.well_grouped()) {
+        refuse(text, type,
+               fmt::format("{} separates groups of {} digits here, and a group has the wrong size",
+                           in_quotes(pattern_.group), pattern_.group_size));
+    }
+    return std::string_view(plain).substr(signs.negative ? 0 : 1);
+}
+
+Decimal NumberReader::to_decimal(std::string_view plain, std::string_view text, Type type) const {
+    if (plain.empty()) {
+        refuse_spelling(text, type);
+    }
+    auto number = Decimal::parse(plain);
+    if (!number) {
+        refuse(text, type, fmt::format("it has more than {} digits", decimal_digit_limit));
+    }
+    return pattern_.shift == 0 ? std::move(*number) : *number * Decimal(1, pattern_.shift);
+}
+
+void NumberReader::refuse(std::string_view text, Type type, std::string_view cause) const {
+    throw ValueError(fmt::format("cannot read {} as {} with mask {}: {}", in_quotes(text), type_name(type),
+                                 in_quotes(pattern_.mask), cause));
+}
+
+void NumberReader::refuse_spelling(std::string_view text, Type type) const {
+    if (trim(text, Trim::Both) != text) {
+        refuse(text, type, "it has blanks around it, and the field is not trimmed");
+    }
+    if (text.find_first_of(".,") != std::string_view::npos) {
+        refuse(text, type,
+               fmt::format("it is not a number with {} as its decimal symbol and {}", in_quotes(pattern_.point),
+                           pattern_.group_size == 0 ? "no grouping" : in_quotes(pattern_.group) + " between groups"));
+    }
+    refuse(text, type, "it is not a number of that form");
+}
+
+} // namespace lather
