@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 
 #include <fmt/core.h>
+#include <simdjson.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 #include <unicode/utf16.h>
@@ -94,7 +95,7 @@ private:
 };
 
 bool is_valid_utf8(std::string_view bytes) {
-    return valid_utf8_prefix(bytes) == bytes.size();
+    return bytes.empty() || simdjson::validate_utf8(bytes);
 }
 
 Charset::Charset(std::string_view name) : name_(trimmed(name).empty() ? "UTF-8" : trimmed(name)) {

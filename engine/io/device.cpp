@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -43,19 +44,18 @@ private:
     Cancellation cancellation_;
 };
 
-std::optional<std::int64_t> inherited_descriptor(std::string_view path) {
-    if (path == "/dev/stdout" || path == "/dev/stderr") {
-        return path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
-    }
-    for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
-        if (path.starts_with(folder)) {
-            return parse_whole_number(path.substr(folder.size()));
-        }
-    }
-    return std::nullopt;
-}
-
 } // namespace
+
+Descriptor inherited_descriptor(std::string_view path) {
+    constexpr std::array standard{"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+    std::optional<std::int64_t> number;
+    if (const auto* found = std::find(standard.begin(), standard.end(), path); found != standard.end()) {
+        number = found - standard.begin();
+    } else if (path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/")) {
+        number = parse_whole_number(path.substr(path.rfind('/') + 1));
+    }
+    return Descriptor(number ? fcntl(static_cast<int>(*number), F_DUPFD_CLOEXEC, 0) : -1);
+}
 
 bool wait_until_ready(const Descriptor& file, Direction direction, const Cancellation& cancellation, int milliseconds) {
     const short event = direction == Direction::Read ? POLLIN : POLLOUT;
@@ -69,18 +69,18 @@ bool wait_until_ready(const Descriptor& file, Direction direction, const Cancell
 
 std::unique_ptr<OutputFile> open_device(const std::string& path, const Cancellation& cancellation) {
     struct stat status {};
-    const auto inherited = inherited_descriptor(path);
+    Descriptor inherited = inherited_descriptor(path);
     if (stat(path.c_str(), &status) != 0 || (S_ISREG(status.st_mode) && !inherited)) {
         return nullptr;
     }
     // Opened anew, a redirected file would get a position of its own, and a socket cannot be opened at all.
-    const bool shares = inherited && (S_ISREG(status.st_mode) || S_ISSOCK(status.st_mode));
+    if (inherited && (S_ISREG(status.st_mode) || S_ISSOCK(status.st_mode))) {
+        const std::size_t never_blocks = S_ISSOCK(status.st_mode) ? PIPE_BUF : SSIZE_MAX;
+        return std::make_unique<Device>(path, std::move(inherited), never_blocks, cancellation);
+    }
     for (;;) {
-        Descriptor file(shares ? fcntl(static_cast<int>(*inherited), F_DUPFD_CLOEXEC, 0)
-                               : open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-        if (file) {
-            const std::size_t never_blocks = S_ISSOCK(status.st_mode) ? PIPE_BUF : SSIZE_MAX;
-            return std::make_unique<Device>(path, std::move(file), never_blocks, cancellation);
+        if (Descriptor file(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)); file) {
+            return std::make_unique<Device>(path, std::move(file), SSIZE_MAX, cancellation);
         }
         const bool awaits_reader = errno == ENXIO && S_ISFIFO(status.st_mode);
         if (!awaits_reader) {

@@ -17,6 +17,14 @@ char* write_quoted(char* out, std::string_view value, std::string_view quote) {
     return out;
 }
 
+char* write_unquoted(char* out, std::string_view inside, std::string_view quote) {
+    for (std::size_t found = inside.find(quote); found != std::string_view::npos; found = inside.find(quote)) {
+        out += inside.copy(out, found + quote.size());
+        inside.remove_prefix(found + 2 * quote.size());
+    }
+    return out + inside.copy(out, inside.size());
+}
+
 void append_csv_cell(std::string& line, std::string_view value) {
     const auto is_special = [](char byte) { return byte == ',' || byte == '"' || byte == '\n' || byte == '\r'; };
     if (std::none_of(value.begin(), value.end(), is_special)) {

@@ -1,0 +1,164 @@
+#include "engine/io/delimited_layout.hpp"
+
+#include "engine/base/error.hpp"
+#include "engine/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lather {
+namespace {
+
+constexpr std::size_t sampled_records = 25;
+
+using Cells = std::vector<std::string>;
+
+/// The first records of a file, scanned again with any delimiters, with all their cells.
+class Sample {
+public:
+    explicit Sample(const TextRecords& start)
+        : text_(start.text().substr(0, start.size() > sampled_records ? start[sampled_records].offset : text_.npos)) {
+        text_ += '\n';
+    }
+
+    TextRecords scan(const Delimiters& delimiters, std::size_t width = 0) const {
+        return DelimitedScanner(delimiters, width).scan({text_.data(), text_.size() - 1}, {}, sampled_records, true);
+    }
+
+    /// Trimmed, and no more than could be a header.
+    std::vector<Cells> cells(const Delimiters& delimiters, std::size_t rows) const {
+        constexpr std::size_t widest = 20'000;
+        const TextRecords counted = scan(delimiters);
+        std::vector<Cells> all(std::min(rows, counted.size()));
+        std::size_t width = 2;
+        for (std::size_t row = 0; row < all.size(); ++row) {
+            width = std::clamp<std::size_t>(counted[row].cells, width, widest);
+        }
+        const TextRecords records = scan(delimiters, width);
+        for (std::size_t index = 0; index < width; ++index) {
+            const Column column = records.column(index, 0, all.size());
+            for (std::size_t row = 0; row < all.size(); ++row) {
+                if (!column.is_null(row)) {
+                    all[row].emplace_back(trimmed(column.texts()[row]));
+                }
+            }
+        }
+        return all;
+    }
+
+private:
+    std::string text_;
+};
+
+std::size_t usual_cell_count(const TextRecords& records) {
+    std::vector<std::size_t> counts;
+    counts.reserve(records.size());
+    for (std::size_t row = 0; row < records.size(); ++row) {
+        counts.push_back(records[row].cells);
+    }
+    std::sort(counts.begin(), counts.end());
+    return counts.empty() ? 0 : counts[counts.size() / 2];
+}
+
+bool is_named(std::string_view cell, std::string_view name) {
+    return same_name(cell, trimmed(name));
+}
+
+std::size_t names_in_place(const Cells& cells, const Cells& names) {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < std::min(cells.size(), names.size()); ++index) {
+        count += is_named(cells[index], names[index]) ? 1 : 0;
+    }
+    return count;
+}
+
+std::string separator_name(const std::string& separator) {
+    return separator == "\t" ? "a tab" : in_quotes(separator);
+}
+
+void check_separator(const Sample& sample, const DelimitedLayout& declared) {
+    const TextRecords records = sample.scan(declared.delimiters);
+    const std::size_t first = records[0].cells;
+    if (first >= declared.names.size()) {
+        return;
+    }
+    for (const std::string separator : {"\t", ";", ",", "|", ":", " "}) {
+        const TextRecords other = sample.scan({separator, declared.delimiters.quote});
+        const std::size_t usual = usual_cell_count(other);
+        // Colons and blanks are common in values, so they must fit exactly.
+        const bool fits = usual == declared.names.size() || (first == 1 && separator != ":" && separator != " ");
+        if (usual > first && fits && separator != declared.delimiters.separator &&
+            (other[0].cells == usual || usual_cell_count(records) == 1)) {
+            throw Error(fmt::format("the file seems to use {} as its separator, but the step declares {}",
+                                    separator_name(separator), separator_name(declared.delimiters.separator)));
+        }
+    }
+}
+
+void check_header(const Sample& sample, const TextRecords& start, const DelimitedLayout& declared) {
+    const Cells& names = declared.names;
+    const std::vector<Cells> rows = sample.cells(declared.delimiters, sampled_records);
+    const std::size_t in_place = names_in_place(rows[0], names);
+    if (in_place == names.size()) {
+        return;
+    }
+    for (std::size_t row = 1; row < rows.size() && 2 * in_place <= names.size(); ++row) {
+        if (2 * names_in_place(rows[row], names) > names.size()) {
+            throw Error(fmt::format("the header is on line {}, below a title or other text; remove the lines above it",
+                                    sample.scan(declared.delimiters).line(row)));
+        }
+    }
+    const auto place_of = [&](const std::string& name) -> std::size_t {
+        const auto matches = [&](const std::string& cell) { return is_named(cell, name); };
+        return std::find_if(rows[0].begin(), rows[0].end(), matches) - rows[0].begin();
+    };
+    if (std::any_of(names.begin(), names.end(), [&](const auto& name) { return place_of(name) == rows[0].size(); })) {
+        return;
+    }
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (index >= rows[0].size() || !is_named(rows[0][index], names[index])) {
+            throw Error(fmt::format("line {}: the header has {} as column {}, but the step declares it as field {}; "
+                                    "fields are read by position, so declare them in the file's order",
+                                    start.line(0), in_quotes(names[index]), place_of(names[index]) + 1, index + 1));
+        }
+    }
+}
+
+} // namespace
+
+void check_layout(const TextRecords& start, const DelimitedLayout& declared) {
+    const std::string_view first_line = start.text().substr(0, start.size() > 1 ? start[1].offset : std::string::npos);
+    if (first_line.starts_with("PK\3\4") || first_line.starts_with("\x1F\x8B")) {
+        throw Error("the file is a workbook or a compressed archive, not delimited text");
+    }
+    if (first_line.find('\0') != std::string_view::npos && declared.delimiters.separator[0] != '\0' &&
+        std::count(first_line.begin(), first_line.end(), '\0') * 4 > std::ssize(first_line)) {
+        throw Error("line 1 is full of NUL bytes: the file is not text, or is in UTF-16, which the step must declare");
+    }
+    const Sample sample(start);
+    if (sample.scan(declared.delimiters).size() == 0) {
+        return;
+    }
+    check_separator(sample, declared);
+    if (declared.header) {
+        check_header(sample, start, declared);
+    }
+}
+
+std::string explain_first_row(const TextRecords& start, const DelimitedLayout& declared) {
+    if (!declared.header && starts_with_names(start, declared)) {
+        return " (the line looks like a header, but the step declares none)";
+    }
+    if (start[0].cells < usual_cell_count(start)) {
+        return fmt::format(" (line {} has fewer cells than the others: is it a title?)", start.line(0));
+    }
+    return {};
+}
+
+bool starts_with_names(const TextRecords& start, const DelimitedLayout& declared) {
+    const std::vector<Cells> rows = Sample(start).cells(declared.delimiters, 1);
+    return !rows.empty() && names_in_place(rows[0], declared.names) > 0;
+}
+
+} // namespace lather

@@ -1,0 +1,25 @@
+// A file that is laid out otherwise than a step declares would give shifted columns, so its first lines are checked.
+#pragma once
+
+#include "engine/io/delimited_scanner.hpp"
+
+namespace lather {
+
+/// What a step declares of a file.
+struct DelimitedLayout {
+    Delimiters delimiters;
+    std::vector<std::string> names;
+    bool header = false;
+};
+
+/// Throws an Error that names the cause if the file that starts with these records plainly has another separator,
+/// a title above its header, or its columns in another order, or is no text at all.
+void check_layout(const TextRecords& start, const DelimitedLayout& declared);
+
+/// The tail of a message about a bad first row, if the start of the file explains it; else nothing.
+std::string explain_first_row(const TextRecords& start, const DelimitedLayout& declared);
+
+/// Whether any cell of the first record is a declared name.
+bool starts_with_names(const TextRecords& start, const DelimitedLayout& declared);
+
+} // namespace lather
