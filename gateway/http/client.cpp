@@ -147,7 +147,10 @@ private:
         while (!closing_) {
             {
                 const std::lock_guard lock(mutex_);
-                active_.insert(active_.end(), submitted_.begin(), submitted_.end());
+                for (auto& exchange : submitted_) {
+                    exchange->ended = false;
+                    active_.push_back(std::move(exchange));
+                }
                 submitted_.clear();
             }
             Clock::time_point next = Clock::now() + std::chrono::seconds(1);
@@ -219,7 +222,8 @@ private:
                 return each->transfer && each->transfer->handle() == message->easy_handle;
             });
             guarded(exchange, [&] {
-                code == CURLE_OK ? handle_response(exchange) : handle_failure(exchange, exchange.transfer->failure(code));
+                code == CURLE_OK ? handle_response(exchange)
+                                 : handle_failure(exchange, exchange.transfer->failure(code));
             });
             any = true;
         }
@@ -305,10 +309,14 @@ HttpCall& HttpCall::operator=(HttpCall&& other) noexcept {
 }
 
 HttpCall::~HttpCall() {
-    if (exchange_ && exchange_.use_count() > 1) {
-        exchange_->abandoned = true;
-        loop_->wake();
+    if (exchange_.use_count() > 1) {
+        abandon();
     }
+}
+
+void HttpCall::abandon() const {
+    exchange_->abandoned = true;
+    loop_->wake();
 }
 
 bool HttpCall::ready() const {
@@ -338,14 +346,9 @@ std::string HttpCall::read() {
 }
 
 bool HttpCall::retry(std::string_view reason) {
-    // A new exchange, because the loop may not have let go of the old one yet.
-    auto again = std::make_shared<HttpClient::Exchange>();
-    again->retries = exchange_->retries;
-    again->request = exchange_->request;
-    if (!again->request.safe || !loop_->plan_retry(*again, reason)) {
+    if (!exchange_->request.safe || !loop_->plan_retry(*exchange_, reason)) {
         return false;
     }
-    exchange_ = std::move(again);
     loop_->submit(exchange_);
     return true;
 }

@@ -29,8 +29,8 @@ public:
                 ? CURLUE_MALFORMED_INPUT
                 : curl_url_set(handle_.get(), CURLUPART_URL, std::string(reference).c_str(), CURLU_ALLOW_SPACE);
         if (code != CURLUE_OK) {
-            throw Error(fmt::format("the URL {} is malformed: {}", in_quotes(display_url(reference)),
-                                    curl_url_strerror(code)));
+            throw Error(
+                fmt::format("the URL {} is malformed: {}", in_quotes(display_url(reference)), curl_url_strerror(code)));
         }
     }
 

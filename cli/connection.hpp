@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "engine/base/log.hpp"
+#include "gateway/soap/settings.hpp"
+
+namespace lather {
+
+/// The options of every command that calls a service.
+class ConnectionArguments {
+public:
+    void describe(Arguments& arguments);
+
+    /// With passwords from the environment, or else from a prompt.
+    SoapSettings settings(const Cancellation& stop) const;
+    /// Quiet, unless --verbose asks to see calls and retries.
+    Log log() const { return Log("lather", verbose_ ? LogLevel::Debug : LogLevel::Minimal); }
+
+private:
+    SoapSettings given_;
+    std::string login_ = "basic";
+    std::vector<std::string> headers_;
+    std::int64_t retries_ = given_.http.retries;
+    std::int64_t parallel_ = given_.http.parallel;
+    bool verbose_ = false;
+};
+
+} // namespace lather
