@@ -2,6 +2,12 @@
 
 namespace lather {
 
-void add_kettle_commands(std::vector<CommandType>& /*commands*/) {}
+CommandType run_command();
+
+void add_kettle_commands(std::vector<CommandType>& commands) {
+    for (const auto make : {run_command}) {
+        commands.push_back(make());
+    }
+}
 
 } // namespace lather

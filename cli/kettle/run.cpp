@@ -1,0 +1,116 @@
+#include "cli/kettle/progress_line.hpp"
+#include "cli/kettle/run_arguments.hpp"
+#include "engine/base/log_setup.hpp"
+#include "engine/flow/capture.hpp"
+#include "engine/io/file_journal.hpp"
+#include "engine/io/row_writer.hpp"
+#include "steps/builtin.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace lather {
+namespace {
+
+class StandardError final : public OutputFile {
+public:
+    void write(std::string_view bytes) override { std::fwrite(bytes.data(), 1, bytes.size(), stderr); }
+    void finish() override {}
+};
+
+void print_counters(const std::vector<StepOutcome>& steps) {
+    Schema schema({{"step", Type::String}});
+    for (const char* const name : {"input", "read", "written", "output", "updated", "rejected", "errors"}) {
+        schema.add({name, Type::Integer});
+    }
+    schema.add({"seconds", Type::BigNumber});
+    BatchBuilder rows(schema);
+    for (const auto& [step, type, count] : steps) {
+        std::size_t column = 0;
+        rows[column++].append(step.copies > 1 ? fmt::format("{}.{}", step.name, step.copy) : step.name);
+        for (const std::int64_t number :
+             {count.input, count.read, count.written, count.output, count.updated, count.rejected, count.errors}) {
+            rows[column++].append(number);
+        }
+        rows[column].append(Decimal(count.milliseconds, 3));
+        rows.end_row();
+    }
+    StandardError terminal;
+    const auto table = make_row_writer(RowFormat::Table, schema, Zone(), terminal);
+    table->write(rows.finish());
+    table->finish();
+}
+
+class RunCommand final : public Command {
+public:
+    void describe(Arguments& arguments) override {
+        common_.describe(arguments);
+        arguments.optional("--capture", capture_file_, "Writes the rows of every step to this file, as JSON.");
+        arguments.flag("--atomic", atomic_, "Makes all database work one transaction.");
+        arguments.flag("--safe-mode", safe_mode_, "Refuses streams that merge with different field names.");
+        arguments.optional("--replay-date", replay_date_, "The date of the run that this one repeats.");
+        arguments.optional("--run-configuration", run_configuration_, "Kettle's run configuration.");
+    }
+
+    int run(const Cancellation& stop) override {
+        require_local_run_configuration(run_configuration_);
+        const Transformation transformation = Transformation::load(common_.file);
+        RunOptions options = common_.options_for(transformation);
+        options.atomic = atomic_;
+        options.safe_mode = safe_mode_;
+        if (!replay_date_.empty()) {
+            options.replay_date = parse_replay_date(replay_date_);
+        }
+        const bool talks = options.level >= LogLevel::Minimal;
+
+        // The capture is opened first, so that a bad path costs no run, and kept even if the run fails.
+        Capture capture;
+        FileJournal journal(Cancellation{});
+        const auto capture_file =
+            capture_file_.empty() ? nullptr : journal.open(capture_file_, FileJournal::Mode::Replace);
+        if (capture_file) {
+            options.listeners.push_back(&capture);
+        }
+
+        Run run(transformation, builtin_steps(), std::move(options));
+        const RunResult result = execute(run, stop, talks && ProgressLine::can_show());
+        if (capture_file && !stop.requested()) {
+            capture.write(*capture_file);
+            capture_file->finish();
+            journal.commit();
+        }
+        if (talks && result.status != RunResult::Status::NotStarted) {
+            print_counters(result.steps);
+        }
+        if (result.status == RunResult::Status::Stopped) {
+            throw Cancelled();
+        }
+        return result.status == RunResult::Status::Succeeded ? 0 : 1;
+    }
+
+private:
+    static RunResult execute(Run& run, const Cancellation& stop, bool with_progress) {
+        std::optional<ProgressLine> progress;
+        if (with_progress) {
+            set_up_log({.under_progress = true});
+            progress.emplace(run);
+        }
+        return run.execute(stop);
+    }
+
+    RunArguments common_;
+    std::string capture_file_;
+    bool atomic_ = false;
+    bool safe_mode_ = false;
+    std::string replay_date_;
+    std::string run_configuration_ = "Pentaho local";
+};
+
+} // namespace
+
+CommandType run_command() {
+    return {"run", "Runs a transformation.", std::make_unique<RunCommand>()};
+}
+
+} // namespace lather

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/base/error.hpp"
+
+#include <string>
+
+namespace lather {
+
+/// Something wrong, or likely wrong, at one place of a transformation.
+struct Problem {
+    std::string message;
+    std::string step; ///< empty if it concerns the whole file
+    int line = 0;
+    std::string lacking; ///< what Lather would need in order to run this, if the file itself is right
+    bool is_warning = false;
+
+    /// "FILE:LINE: step 'NAME': message"
+    std::string describe(std::string_view file) const;
+};
+
+/// A transformation that cannot run as it is written.
+class Refusal : public Error {
+public:
+    Refusal(std::string_view file, Problem problem) : Error(problem.describe(file)), problem(std::move(problem)) {}
+
+    Problem problem;
+};
+
+} // namespace lather

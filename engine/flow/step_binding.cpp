@@ -1,0 +1,163 @@
+#include "engine/base/text.hpp"
+#include "engine/flow/step_copy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lather {
+namespace {
+
+class PassOn final : public MapStep {
+public:
+    Batch map(const Batch& batch, Faults& /*faults*/) const override { return batch; }
+};
+
+std::string name_difference(const Schema& left, const Schema& right) {
+    for (std::size_t index = 0; index < left.size(); ++index) {
+        if (!same_name(left[index].name, right[index].name)) {
+            return fmt::format("field {} is {} against {}", index + 1, in_quotes(left[index].name),
+                               in_quotes(right[index].name));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+const Schema* StepCopy::Inlet::schema() const {
+    if (carries_errors) {
+        return source->rejected_known_ ? &source->rejected_ : nullptr;
+    }
+    return source->output_known_ ? &source->output_ : nullptr;
+}
+
+bool StepCopy::inputs_known() const {
+    return std::all_of(inlets_.begin(), inlets_.end(), [](const Inlet& inlet) { return inlet.schema(); });
+}
+
+void StepCopy::bind() {
+    std::vector<Inlet> main_inlets = inlets_;
+    for (const std::string& step : source_steps_) {
+        for (const Inlet& claimed : inlets_from(step)) {
+            std::erase_if(main_inlets, [&](const Inlet& inlet) { return inlet.queue == claimed.queue; });
+        }
+    }
+    main_ = stream_of(main_inlets);
+    output_ = rejected_ = main_.schema;
+    rejects_own_rows_ = is_source_;
+
+    step_ = options_->bind(*this);
+    if (writes_ && !run_.options.preview_step.empty()) {
+        stand_in_for_writer();
+    }
+
+    rejected_ = error_handling_.with_error_fields(std::move(rejected_));
+    error_outlets_.bind(rejected_, *this);
+    rejected_known_ = true;
+    if (!deferred_) {
+        announce_output(std::move(output_));
+    }
+}
+
+void StepCopy::stand_in_for_writer() {
+    if (!output_.layout_difference(main_.schema).empty() || (deferred_ && !has_input())) {
+        throw Error("its rows come from writing, and a preview writes nothing");
+    }
+    log_.detailed("Passes rows on unwritten, because this is a preview");
+    step_ = std::make_unique<PassOn>();
+    deferred_ = false;
+}
+
+void StepCopy::announce_output(Schema schema) {
+    if (output_known_) {
+        if (const std::string difference = schema.layout_difference(output_); !difference.empty()) {
+            throw Error("the layout of its rows changed during the run: " + difference);
+        }
+        return;
+    }
+    output_ = std::move(schema);
+    for (std::size_t index = 0; index < output_.size(); ++index) {
+        if (output_[index].origin.empty()) {
+            output_[index].origin = identity_.name;
+        }
+    }
+    outlets_.bind(output_, *this);
+    run_.tell_listeners(&RunListener::layout_known, identity_, output_);
+    output_known_ = true;
+    run_.exchange.reach(worker_, Exchange::Stage::LayoutKnown);
+}
+
+StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
+    Stream stream{{}, inlets.empty() ? Schema() : *inlets.front().schema()};
+    for (const Inlet& inlet : inlets) {
+        std::string difference = stream.schema.layout_difference(*inlet.schema());
+        if (difference.empty() && run_.options.safe_mode) {
+            difference = name_difference(stream.schema, *inlet.schema());
+        }
+        if (!difference.empty()) {
+            throw Error(fmt::format("the rows from {} and {} differ in layout: {}",
+                                    in_quotes(inlets.front().source->identity_.name),
+                                    in_quotes(inlet.source->identity_.name), difference));
+        }
+        stream.queues.push_back(inlet.queue);
+    }
+    return stream;
+}
+
+std::vector<StepCopy::Inlet> StepCopy::inlets_from(std::string_view step) const {
+    const auto index = run_.graph.find(step);
+    std::vector<Inlet> found;
+    std::copy_if(inlets_.begin(), inlets_.end(), std::back_inserter(found),
+                 [&](const Inlet& inlet) { return index && &inlet.source->definition_ == &run_.graph.steps[*index]; });
+    return found;
+}
+
+Input StepCopy::add_side_stream(const std::vector<Inlet>& inlets) {
+    side_streams_.push_back(stream_of(inlets));
+    return {side_streams_.size() - 1, inlets.front().source->identity_.name, side_streams_.back().schema};
+}
+
+Input StepCopy::input_from(std::string_view step) {
+    const std::vector<Inlet> inlets = inlets_from(step);
+    if (inlets.empty()) {
+        throw Error(step.empty()
+                        ? "a step to read from must be named"
+                        : fmt::format("it reads from {}, but no enabled hop comes from there", in_quotes(step)));
+    }
+    return add_side_stream(inlets);
+}
+
+std::vector<Input> StepCopy::separate_inputs() {
+    std::vector<Input> inputs;
+    for (const Inlet& inlet : inlets_) {
+        if (std::find(main_.queues.begin(), main_.queues.end(), inlet.queue) != main_.queues.end()) {
+            inputs.push_back(add_side_stream({inlet}));
+        }
+    }
+    return inputs;
+}
+
+Target StepCopy::target(std::string_view step) {
+    const auto index = run_.graph.find(step);
+    if (const auto found = index ? outlets_.find(run_.graph.steps[*index]) : std::nullopt) {
+        return *found;
+    }
+    throw Error(fmt::format("it sends rows to {}, but no enabled hop leads there", in_quotes(step)));
+}
+
+void StepCopy::require_step(std::string_view step) const {
+    run_.graph.index_of(step);
+}
+
+void StepCopy::set_rejected(Schema schema) {
+    rejected_ = std::move(schema);
+    rejects_own_rows_ = rejects_own_rows_ || !rejected_.layout_difference(main_.schema).empty();
+}
+
+void StepCopy::warn(std::string message) {
+    log_.detailed(message);
+    warnings_.push_back({std::move(message), definition_.name, definition_.element->line, {}, true});
+}
+
+} // namespace lather

@@ -1,0 +1,183 @@
+#include "engine/flow/step_copy.hpp"
+
+#include "engine/step/option_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lather {
+namespace {
+
+Variables with_step_variables(Variables variables, const StepIdentity& step) {
+    variables.set("Internal.Step.Name", step.name);
+    variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
+    variables.set("Internal.Step.Unique.Number", std::to_string(step.copy));
+    variables.set("Internal.Step.Unique.Count", std::to_string(step.copies));
+    if (!step.partition.empty()) {
+        variables.set("Internal.Step.Partition.ID", step.partition);
+        variables.set("Internal.Step.Partition.Number", fmt::format("{:03}", step.copy));
+    }
+    return variables;
+}
+
+} // namespace
+
+StepCopy::StepCopy(RunState& run, const StepDefinition& definition, int copy)
+    : run_(run), definition_(definition),
+      worker_(run.exchange.add_worker()), identity_{definition.name, copy, definition.copies,
+                                                    definition.partitioning.partitions.empty()
+                                                        ? ""
+                                                        : definition.partitioning.partitions[copy]},
+      variables_(with_step_variables(run.variables, identity_)),
+      log_(run.log.about(fmt::format("{}.{}", definition.name, copy))), outlets_(run.exchange, definition.deals_rows),
+      error_outlets_(run.exchange, true) {}
+
+void StepCopy::connect(RunState& run, const Hop& hop) {
+    const StepDefinition& from = run.graph.steps[hop.from];
+    const StepDefinition& to = run.graph.steps[hop.to];
+    const bool repartitions = from.partitioning != to.partitioning;
+    const bool in_pairs = from.copies == to.copies && !repartitions;
+    const bool partitions = repartitions && to.partitioning.method != Partitioning::Method::None;
+    for (const auto& producer : run.copies[hop.from]) {
+        std::vector<Exchange::QueueId> queues;
+        for (const auto& consumer : run.copies[hop.to]) {
+            if (!in_pairs || consumer->identity_.copy == producer->identity_.copy) {
+                queues.push_back(run.exchange.connect(producer->worker_, consumer->worker_));
+                consumer->inlets_.push_back({queues.back(), producer.get(), hop.carries_errors});
+                consumer->is_source_ = false;
+            }
+        }
+        Outlets& outlets = hop.carries_errors ? producer->error_outlets_ : producer->outlets_;
+        outlets.add(to, std::move(queues), partitions ? &to.partitioning : nullptr);
+    }
+}
+
+void StepCopy::read_options() {
+    const StepType& type = run_.registry.at(definition_.type).type;
+    error_code_ = type.info.error_code;
+    options_ = type.make_options();
+    OptionReader reader(*definition_.element, variables_, run_.facts.checking);
+    options_->describe(reader);
+    source_steps_ = reader.source_steps();
+    guesswork_ = reader.met_unset_variable();
+    if (definition_.error_handling) {
+        OptionReader error_reader(*definition_.error_handling, variables_, run_.facts.checking);
+        error_handling_.describe(error_reader);
+    }
+}
+
+void StepCopy::start() {
+    run_.tell_listeners(&RunListener::before_start, identity_);
+    step_->start(*this);
+    run_.tell_listeners(&RunListener::after_start, identity_);
+}
+
+void StepCopy::discover() {
+    if (auto schema = deferred_ && !output_known_ ? step_->discover(*this) : std::nullopt) {
+        announce_output(std::move(*schema));
+    }
+}
+
+void StepCopy::run() {
+    attempt(&StepCopy::move_rows);
+    attempt(&StepCopy::finish);
+    // After a failure the exchange is cancelled, so no later step takes this for the end of its input.
+    run_.exchange.reach(worker_, Exchange::Stage::Ended);
+}
+
+bool StepCopy::prepare_late() {
+    for (const Inlet& inlet : inlets_) {
+        run_.exchange.wait_until(worker_, inlet.source->worker_, Exchange::Stage::LayoutKnown);
+    }
+    // A source that ended without a layout had no rows either.
+    std::erase_if(inlets_, [](const Inlet& inlet) { return !inlet.schema(); });
+    if (inlets_.empty()) {
+        return false;
+    }
+    bind();
+    start();
+    discover();
+    return true;
+}
+
+void StepCopy::move_rows() {
+    try {
+        if (is_bound() || prepare_late()) {
+            step_->run(*this);
+        }
+    } catch (const SourceStopped&) {
+        log_.detailed("Stopped early, as another step asked");
+    }
+    error_handling_.note_rows_seen(rejects_own_rows_ ? counts_.passed_on : counts_.read);
+}
+
+void StepCopy::finish() {
+    counts_.ended_at = run_.elapsed_milliseconds();
+    const StepOutcome ended = outcome();
+    const Counters& count = ended.counters;
+    const bool did_something =
+        count.input + count.output + count.read + count.written + count.updated + count.rejected + count.errors > 0;
+    log_.write(did_something ? LogLevel::Basic : LogLevel::Detailed,
+               fmt::format("Finished processing (I={}, O={}, R={}, W={}, U={}, E={})", count.input, count.output,
+                           count.read, count.written, count.updated, count.errors + count.rejected));
+    run_.tell_listeners(&RunListener::step_finished, ended);
+}
+
+void StepCopy::commit() {
+    if (step_) {
+        step_->commit(*this);
+    }
+}
+
+void StepCopy::dispose() {
+    step_.reset();
+}
+
+void StepCopy::leave_out() {
+    left_out_ = true;
+    counts_.ended_at = 0;
+    run_.exchange.reach(worker_, Exchange::Stage::Ended);
+}
+
+bool StepCopy::attempt(void (StepCopy::*part)()) {
+    try {
+        (this->*part)();
+        return true;
+    } catch (const Cancelled&) {
+        run_.stop();
+    } catch (const std::exception& failure) {
+        ++counts_.errors;
+        run_.fail(log_, problem_from(failure));
+    }
+    return false;
+}
+
+Problem StepCopy::problem_from(const std::exception& failure) const {
+    Problem problem{failure.what(), definition_.name, definition_.element->line};
+    if (const auto* const option = dynamic_cast<const OptionError*>(&failure)) {
+        problem.line = option->line;
+        problem.lacking = option->lacking.empty() ? "" : fmt::format("{}: {}", definition_.type, option->lacking);
+    } else if (dynamic_cast<const std::bad_alloc*>(&failure)) {
+        problem.message = "out of memory: a lower --memory makes steps spill to disk sooner";
+    } else if (!run_.registry.find(definition_.type)) {
+        problem.lacking = "step " + definition_.type;
+    }
+    return problem;
+}
+
+StepOutcome StepCopy::outcome() const {
+    const std::int64_t ended_at = counts_.ended_at;
+    return {identity_,
+            definition_.type,
+            {counts_.input, counts_.output, counts_.updated, counts_.read, counts_.written, counts_.rejected,
+             counts_.errors, ended_at >= 0 ? ended_at : run_.elapsed_milliseconds()}};
+}
+
+Progress StepCopy::progress() const {
+    const std::int64_t rows = counts_.passed_on;
+    const std::int64_t total = counts_.ended_at >= 0 ? rows : counts_.expected.load();
+    return {rows, total >= 0 ? std::optional(std::max(total, rows)) : std::nullopt};
+}
+
+} // namespace lather
