@@ -84,9 +84,9 @@ public:
             print_counters(result.steps);
         }
         if (result.status == RunResult::Status::Stopped) {
-            throw Cancelled();
+            stop.check(); // otherwise an Abort step stopped it, which for Kettle is no failure
         }
-        return result.status == RunResult::Status::Succeeded ? 0 : 1;
+        return result.errors.empty() ? 0 : 1;
     }
 
 private:

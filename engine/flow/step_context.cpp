@@ -1,6 +1,6 @@
 #include "engine/base/text.hpp"
+#include "engine/data/row_text.hpp"
 #include "engine/flow/step_copy.hpp"
-#include "engine/value/iso.hpp"
 
 #include <fmt/core.h>
 
@@ -64,12 +64,7 @@ void StepCopy::show_written(const Batch& batch) {
     counts_.passed_on += static_cast<std::int64_t>(batch.rows());
     run_.tell_listeners(&RunListener::rows_written, identity_, output_, batch);
     for (std::size_t row = 0; log_.shows(LogLevel::Rowlevel) && row < batch.rows(); ++row) {
-        std::string line = "Wrote row:";
-        for (const Column& column : batch.columns()) {
-            line += column.is_null(row) ? " [null]"
-                                        : " [" + iso::to_text(column.at(row), column.type(), conventions().zone) + "]";
-        }
-        log_.write(LogLevel::Rowlevel, line);
+        log_.write(LogLevel::Rowlevel, "Wrote row: " + row_text(batch, row, conventions()));
     }
 }
 
