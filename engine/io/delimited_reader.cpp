@@ -20,7 +20,7 @@ constexpr std::size_t most_cells = std::size_t{1} << 18;
 } // namespace
 
 DelimitedReader::DelimitedReader(InputFile& text, Delimiters delimiters, std::size_t width, std::size_t rows)
-    : text_(text), scanner_(std::move(delimiters), width),
+    : text_(text), scanner_(std::move(delimiters), width), width_(width),
       rows_(std::max(fewest_rows, std::min(rows, most_cells / width))), block_size_(first_block) {}
 
 std::optional<TextRecords> DelimitedReader::read() {
@@ -30,9 +30,13 @@ std::optional<TextRecords> DelimitedReader::read() {
     if (!ended_ && (wants_text_ || (rest_.size() < block_size_ && text_.ready(0)))) {
         fill();
     }
-    TextRecords records = scanner_.scan(rest_, block_, rows_, ended_);
+    // A block that grew for one long record may hold many short ones too, and each scan marks all that is left.
+    constexpr std::size_t bytes_for_a_cell = 32;
+    const std::size_t most =
+        std::max(rows_, rest_.size() > largest_block ? rest_.size() / width_ / bytes_for_a_cell : 0);
+    TextRecords records = scanner_.scan(rest_, block_, most, ended_);
     rest_.remove_prefix(records.text().size());
-    wants_text_ = records.size() < rows_;
+    wants_text_ = records.size() < most;
     if (records.size() == 0) {
         check_rest();
     } else {

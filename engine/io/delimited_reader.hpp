@@ -24,6 +24,7 @@ private:
 
     InputFile& text_;
     DelimitedScanner scanner_;
+    std::size_t width_;
     std::size_t rows_;
     std::size_t block_size_;
     SharedBytes block_;

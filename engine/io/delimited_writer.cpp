@@ -144,13 +144,23 @@ private:
 
     /// The value is at `out` already. Gives its end, with quotes if it needs them.
     [[gnu::noinline]] char* enclose(char* out, std::string_view value, Quoting quoting) const {
-        const auto holds = [&](std::string_view part) {
-            return !part.empty() && value.find(part) != std::string_view::npos;
-        };
-        const bool quoted = quoting == Quoting::Always ? !value.empty()
-                                                       : holds(delimiters_.separator) || holds(delimiters_.quote) ||
-                                                             (has_lines_ && (holds("\n") || holds("\r")));
+        const bool quoted = quoting == Quoting::Always ? !value.empty() : needs_quotes(value);
         return quoted ? write_quoted(out, value, delimiters_.quote) : out + value.size();
+    }
+
+    bool needs_quotes(std::string_view value) const {
+        const std::string_view separator = delimiters_.separator;
+        const auto holds = [&](std::string_view part) { return !part.empty() && value.find(part) != value.npos; };
+        if (holds(separator) || holds(delimiters_.quote) || (has_lines_ && (holds("\n") || holds("\r")))) {
+            return true;
+        }
+        // "a|" before the separator "||" would read back as "a".
+        for (std::size_t size = 1; has_lines_ && size < separator.size(); ++size) {
+            if (value.ends_with(separator.substr(0, size)) && separator.starts_with(separator.substr(size))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     const Delimiters& delimiters_;

@@ -43,6 +43,7 @@ off_t size_of(const Descriptor& file) {
 /// One thing that the run did to the file system.
 struct Change {
     enum class Kind { Created, Replaced, Appended };
+    static constexpr off_t absent = -1;
 
     Kind kind;
     std::string path;
@@ -58,7 +59,7 @@ struct Change {
             rename(old_file.c_str(), path.c_str());
         } else if (stat(path.c_str(), &now) == 0 && now.st_size == new_size) {
             // At any other size another process has appended since, and cutting would lose its lines.
-            std::ignore = truncate(path.c_str(), old_size);
+            std::ignore = old_size == absent ? unlink(path.c_str()) : truncate(path.c_str(), old_size);
         }
     }
 };
@@ -92,17 +93,19 @@ struct FileJournal::State {
     }
 
     void append(const std::string& target, const Appendix& appendix) {
+        const Descriptor folder(::open(fs::path(target).parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+        // Other runs may append to the same file, which may not exist yet.
+        while (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            cancellation.sleep(10);
+        }
         const Descriptor file(::open(target.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
         if (!file && errno == ENOENT) {
-            replace(target, *appendix.draft);
+            appendix.draft->put_in_place();
+            changes.push_back({Change::Kind::Appended, target, {}, Change::absent, size_of(appendix.draft->file())});
             return;
         }
         if (!file) {
             throw system_failure("cannot append");
-        }
-        // Other runs may append to the same file.
-        while (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            cancellation.sleep(10);
         }
         const off_t old_size = size_of(file);
         try {

@@ -4,6 +4,7 @@
 #include "engine/io/file_name.hpp"
 #include "engine/io/record_converter.hpp"
 #include "engine/step/step.hpp"
+#include "engine/value/default_masks.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -103,7 +104,7 @@ public:
             output.add(Field{.name = options.file_field, .type = Type::String});
         }
         if (!options.row_number_field.empty()) {
-            output.add(Field{.name = options.row_number_field, .type = Type::Integer, .length = 10, .precision = 0});
+            output.add(made_field(options.row_number_field, Type::Integer, binding.conventions(), 10, 0));
         }
         if (binding.has_input()) {
             file_column_ = binding.input().index_of(options.file_field);

@@ -81,6 +81,8 @@ public:
           format_(options.line, binding.input(), LineFormat::Purpose::File, spelled(options.line_end), binding),
           suffix_(name_suffix(options.name, binding)) {
         binding.declare_writes();
+        // Batches are read ahead, so a bad row must be numbered by the rows that have left the step.
+        binding.set_rejected(binding.input());
         if (options.name_in_field) {
             name_column_ = binding.input().index_of(options.name_field);
             name_text_ = Converter::formatter(binding.input()[*name_column_], binding.conventions());
