@@ -8,6 +8,8 @@
 
 namespace lather {
 
+class Cancellation;
+
 /// Java's Pattern flags.
 struct RegexFlags {
     bool ignore_case = false;
@@ -43,26 +45,27 @@ private:
 /// What Java's replaceAll puts for a match: $1 and ${name} stand for groups, and a backslash quotes.
 class Replacement {
 public:
-    /// Throws ValueError if it names a group that `regex` lacks.
-    Replacement(std::string_view text, const Regex& regex);
-    /// In which no character is special.
-    explicit Replacement(std::string_view literal) : parts_{{std::string(literal), std::nullopt}} {}
+    /// Throws ValueError if it names a group that `regex` lacks. With no `regex`, no character is special.
+    explicit Replacement(std::string_view text, const Regex* regex = nullptr) { assign(text, regex); }
+    /// The same, keeping its memory.
+    void assign(std::string_view text, const Regex* regex);
 
 private:
     friend class Matcher;
-    struct Part {
-        std::string text;
-        std::optional<std::size_t> group; ///< follows the text
+    struct Reference {
+        std::size_t place; ///< in text_
+        std::size_t group;
     };
 
-    std::vector<Part> parts_;
+    std::string text_;
+    std::vector<Reference> references_;
 };
 
 /// Applies a Regex to one text after another, on one thread. Groups are views into the text.
-/// A match that runs away (about half a second of backtracking) throws ValueError.
+/// A match that runs away throws Error after about a second: the pattern is at fault, not the row.
 class Matcher {
 public:
-    explicit Matcher(const Regex& regex);
+    explicit Matcher(const Regex& regex, const Cancellation* cancellation = nullptr);
     Matcher(Matcher&&) noexcept;
     Matcher& operator=(Matcher&&) noexcept;
     ~Matcher();

@@ -4,6 +4,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -40,16 +41,14 @@ std::string_view flip_ascii_case(std::string_view text, char a, std::string& buf
     return {buffer.data(), text.size()};
 }
 
-using IcuCaseMap = void (*)(const char* locale, std::uint32_t options, icu::StringPiece from, icu::ByteSink& to,
-                            icu::Edits* edits, UErrorCode& status);
-
-std::string_view map_case(std::string_view text, IcuCaseMap map, std::string& buffer) {
+template <class Transform>
+std::string_view transformed(std::string_view text, std::string& buffer, Transform transform) {
     buffer.clear();
     icu::StringByteSink<std::string> sink(&buffer);
     UErrorCode status = U_ZERO_ERROR;
-    map("", 0, icu::StringPiece(text.data(), static_cast<std::int32_t>(text.size())), sink, nullptr, status);
+    transform(icu::StringPiece(text.data(), static_cast<std::int32_t>(text.size())), sink, status);
     if (U_FAILURE(status)) {
-        throw ValueError(std::string("cannot change the case of the text: ") + u_errorName(status));
+        throw ValueError(std::string("ICU cannot transform the text: ") + u_errorName(status));
     }
     return buffer;
 }
@@ -153,14 +152,18 @@ std::string_view upper_case(std::string_view text, std::string& buffer) {
     if (has_only_ascii_case(text)) {
         return flip_ascii_case(text, 'a', buffer);
     }
-    return map_case(text, icu::CaseMap::utf8ToUpper, buffer);
+    return transformed(text, buffer, [](icu::StringPiece from, icu::ByteSink& to, UErrorCode& status) {
+        icu::CaseMap::utf8ToUpper("", 0, from, to, nullptr, status);
+    });
 }
 
 std::string_view lower_case(std::string_view text, std::string& buffer) {
     if (has_only_ascii_case(text)) {
         return flip_ascii_case(text, 'A', buffer);
     }
-    return map_case(text, icu::CaseMap::utf8ToLower, buffer);
+    return transformed(text, buffer, [](icu::StringPiece from, icu::ByteSink& to, UErrorCode& status) {
+        icu::CaseMap::utf8ToLower("", 0, from, to, nullptr, status);
+    });
 }
 
 std::string_view folded_case(std::string_view text, std::string& buffer) {
@@ -180,6 +183,14 @@ std::string_view init_cap(std::string_view text, std::string& buffer) {
         const bool letter = is_between(character | case_bit, 'a', 'z');
         in_word = letter || is_digit(character) || character == '_';
         return letter ? (character | case_bit) ^ (starts_word ? case_bit : 0) : character;
+    });
+}
+
+std::string_view composed(std::string_view text, std::string& buffer) {
+    return transformed(text, buffer, [](icu::StringPiece from, icu::ByteSink& to, UErrorCode& status) {
+        if (const icu::Normalizer2* const normaliser = icu::Normalizer2::getNFCInstance(status)) {
+            normaliser->normalizeUTF8(0, from, to, nullptr, status);
+        }
     });
 }
 

@@ -30,6 +30,9 @@ std::string_view folded_case(std::string_view text, std::string& buffer);
 /// A capital at the start of each run of letters, digits and underscores, and lower case after it.
 std::string_view init_cap(std::string_view text, std::string& buffer);
 
+/// Unicode's normal form C, in which an accent is a part of its letter.
+std::string_view composed(std::string_view text, std::string& buffer);
+
 /// Digits of any script count.
 std::string_view only_digits(std::string_view text, std::string& buffer);
 std::string_view without_digits(std::string_view text, std::string& buffer);
