@@ -1,0 +1,187 @@
+#include "steps/text/fuzzy_index.hpp"
+
+#include "engine/value/phonetic.hpp"
+#include "engine/value/similarity.hpp"
+#include "engine/value/strings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <unordered_map>
+
+namespace lather {
+namespace {
+
+using enum FuzzyAlgorithm;
+
+/// The candidates as characters, in the form in which the algorithm compares them.
+class ScanningIndex : public FuzzyIndex {
+protected:
+    ScanningIndex(const FuzzyRule& rule, std::span<const std::string_view> candidates) : rule_(rule) {
+        for (const std::string_view candidate : candidates) {
+            characters_ += prepared(candidate);
+            ends_.push_back(characters_.size());
+        }
+    }
+
+    /// Valid until the next call.
+    std::u32string_view prepared(std::string_view text) {
+        if (rule_.algorithm == LetterPairs) {
+            return last_prepared_ = letter_pairs(decode_characters(upper_case(text, buffer_), last_prepared_));
+        }
+        const bool keeps_case = rule_.case_sensitive && rule_.algorithm <= Damerau;
+        return decode_characters(keeps_case ? text : lower_case(text, buffer_), last_prepared_);
+    }
+
+    RowIndex size() const { return static_cast<RowIndex>(ends_.size() - 1); }
+    std::u32string_view candidate(RowIndex row) const {
+        return {characters_.data() + ends_[row], ends_[row + 1] - ends_[row]};
+    }
+    bool in_range(double measure) const { return measure >= rule_.least && measure <= rule_.most; }
+
+    FuzzyRule rule_;
+
+private:
+    std::u32string characters_;
+    std::vector<std::size_t> ends_{0};
+    std::string buffer_;
+    std::u32string last_prepared_;
+};
+
+class DistanceIndex final : public ScanningIndex {
+public:
+    DistanceIndex(const FuzzyRule& rule, std::span<const std::string_view> candidates)
+        : ScanningIndex(rule, candidates), farthest_(static_cast<std::size_t>(std::clamp(rule.most, 0.0, 1e9))) {
+        for (RowIndex row = 0; row < size(); ++row) {
+            letters_.push_back(letters_of(candidate(row)));
+        }
+    }
+
+    RowIndex find_closest(std::string_view text, Value& measure) override {
+        RowIndex closest = no_row;
+        scan(text, [&](RowIndex row, std::size_t distance, std::size_t& limit) {
+            closest = row;
+            measure = static_cast<std::int64_t>(distance);
+            limit = distance;
+        });
+        return closest;
+    }
+
+    void find_all(std::string_view text, RowList& matches) override {
+        matches.clear();
+        scan(text, [&](RowIndex row, std::size_t /*distance*/, std::size_t& /*limit*/) { matches.push_back(row); });
+    }
+
+private:
+    /// A bit for each character that occurs. Each bit that one text has and another lacks takes an edit.
+    static std::uint64_t letters_of(std::u32string_view text) {
+        std::uint64_t letters = 0;
+        for (const char32_t character : text) {
+            letters |= std::uint64_t{1} << (character * 0x9E3779B1U >> 26);
+        }
+        return letters;
+    }
+
+    /// Calls `found` for each match whose distance is below the limit, which `found` may lower.
+    template <class Found> void scan(std::string_view text, Found found) {
+        const std::u32string_view wanted = prepared(text);
+        const std::uint64_t letters = letters_of(wanted);
+        const Edits edits = rule_.algorithm == Damerau ? Edits::Damerau : Edits::Levenshtein;
+        std::size_t limit = farthest_ + 1;
+        for (RowIndex row = 0; row < size() && limit > 0; ++row) {
+            const std::size_t fewest =
+                std::max(std::popcount(letters & ~letters_[row]), std::popcount(letters_[row] & ~letters));
+            const std::size_t distance =
+                fewest < limit ? edit_distance(candidate(row), wanted, edits, limit - 1) : limit;
+            if (distance < limit && in_range(static_cast<double>(distance))) {
+                found(row, distance, limit);
+            }
+        }
+    }
+
+    std::size_t farthest_;
+    std::vector<std::uint64_t> letters_;
+};
+
+class SimilarityIndex final : public ScanningIndex {
+public:
+    SimilarityIndex(const FuzzyRule& rule, std::span<const std::string_view> candidates)
+        : ScanningIndex(rule, candidates), similarity_(rule.algorithm == Jaro          ? second_string_jaro
+                                                       : rule.algorithm == JaroWinkler ? second_string_jaro_winkler
+                                                                                       : pair_similarity) {}
+
+    RowIndex find_closest(std::string_view text, Value& measure) override {
+        RowIndex closest = no_row;
+        double best = 0;
+        scan(text, [&](RowIndex row, double similarity) {
+            if (similarity > best) {
+                closest = row;
+                measure = best = similarity;
+            }
+        });
+        return closest;
+    }
+
+    void find_all(std::string_view text, RowList& matches) override {
+        matches.clear();
+        scan(text, [&](RowIndex row, double /*similarity*/) { matches.push_back(row); });
+    }
+
+private:
+    template <class Found> void scan(std::string_view text, Found found) {
+        const std::u32string_view wanted = prepared(text);
+        for (RowIndex row = 0; row < size(); ++row) {
+            if (const double similarity = similarity_(candidate(row), wanted); in_range(similarity)) {
+                found(row, similarity);
+            }
+        }
+    }
+
+    double (*similarity_)(std::u32string_view, std::u32string_view);
+};
+
+class SoundIndex final : public FuzzyIndex {
+public:
+    SoundIndex(const FuzzyRule& rule, std::span<const std::string_view> candidates)
+        : code_of_(std::array{metaphone, double_metaphone, soundex, refined_soundex}.at(
+              static_cast<int>(rule.algorithm) - static_cast<int>(Metaphone))) {
+        for (RowIndex row = 0; row < candidates.size(); ++row) {
+            last_by_code_[std::string(code_of_(candidates[row], buffer_))] = row;
+        }
+    }
+
+    RowIndex find_closest(std::string_view text, Value& measure) override {
+        const auto found = last_by_code_.find(std::string(code_of_(text, buffer_)));
+        if (found == last_by_code_.end()) {
+            return no_row;
+        }
+        measure = found->first;
+        return found->second;
+    }
+
+    /// Kettle lists no more than one value that sounds alike.
+    void find_all(std::string_view text, RowList& matches) override {
+        Value code;
+        const RowIndex match = find_closest(text, code);
+        matches.assign(match == no_row ? 0 : 1, match);
+    }
+
+private:
+    TextRule code_of_;
+    std::string buffer_;
+    std::unordered_map<std::string, RowIndex> last_by_code_;
+};
+
+} // namespace
+
+std::unique_ptr<FuzzyIndex> FuzzyIndex::make(const FuzzyRule& rule, std::span<const std::string_view> candidates) {
+    if (rule.is_distance()) {
+        return std::make_unique<DistanceIndex>(rule, candidates);
+    }
+    if (rule.is_phonetic()) {
+        return std::make_unique<SoundIndex>(rule, candidates);
+    }
+    return std::make_unique<SimilarityIndex>(rule, candidates);
+}
+
+} // namespace lather
