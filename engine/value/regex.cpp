@@ -56,6 +56,7 @@ struct Regex::Compiled {
                       ascii_lower(*plain.literal) != ascii_upper(*plain.literal)) {
         if (!plain.literal) {
             icu.emplace(plain);
+            pcre.emplace(plain);
         }
     }
 
@@ -63,6 +64,7 @@ struct Regex::Compiled {
     PlainPattern plain;
     bool ignore_case; ///< of a literal, which needs no engine
     std::optional<IcuEngine> icu;
+    std::optional<PcreEngine> pcre;
 };
 
 Regex::Regex(std::string_view pattern, RegexFlags flags) {
@@ -121,7 +123,7 @@ void Replacement::assign(std::string_view text, const Regex* regex) {
 
 struct Matcher::State {
     State(std::shared_ptr<const Regex::Compiled> compiled, const Cancellation* cancellation)
-        : regex(std::move(compiled)), cancellation(cancellation),
+        : regex(std::move(compiled)), cancellation(cancellation), pcre(regex->pcre),
           bounds(2 * (regex->plain.group_names.size() + 1)) {
         if (regex->icu) {
             icu.emplace(*regex->icu, cancellation);
@@ -135,7 +137,7 @@ struct Matcher::State {
         return search();
     }
 
-    bool search() { return icu ? search_pattern() : search_literal(*regex->plain.literal); }
+    bool search() { return pcre ? search_pattern() : search_literal(*regex->plain.literal); }
 
     bool search_literal(std::string_view literal) {
         if (query.whole && query.text.size() != literal.size()) {
@@ -151,11 +153,15 @@ struct Matcher::State {
         if (cancellation) {
             cancellation->check();
         }
+        if (const std::optional<bool> found = left_to_icu ? std::nullopt : pcre->search(query, bounds)) {
+            return *found;
+        }
         return within(regex->name, [&] { return icu->search(query, std::exchange(left_to_icu, true), bounds); });
     }
 
     std::shared_ptr<const Regex::Compiled> regex;
     const Cancellation* cancellation;
+    std::optional<PcreEngine> pcre;
     std::optional<IcuEngine> icu;
     RegexQuery query;
     bool left_to_icu = false;

@@ -5,12 +5,16 @@
 #include "engine/base/text.hpp"
 #include "engine/value/strings.hpp"
 
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 #include <unicode/regex.h>
 
 #include <algorithm>
 
 namespace lather {
 namespace {
+
+template <class T> using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 std::string reason_for(UErrorCode status) {
     switch (status) {
@@ -27,6 +31,19 @@ std::string reason_for(UErrorCode status) {
     default:
         return u_errorName(status);
     }
+}
+
+/// Null if PCRE2 cannot run the pattern, as with a look-behind of varying length.
+Owned<pcre2_code> compile_to_machine_code(const std::string& pattern) {
+    int failure = 0;
+    PCRE2_SIZE place = 0;
+    Owned<pcre2_code> code(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(), PCRE2_UTF,
+                                         &failure, &place, nullptr),
+                           pcre2_code_free);
+    if (code && pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE) != 0) {
+        code.reset();
+    }
+    return code;
 }
 
 } // namespace
@@ -114,6 +131,55 @@ bool IcuEngine::search(const RegexQuery& query, bool resume, GroupBounds bounds)
         bounds[bound] = unit < 0 ? std::string_view::npos : offsets[unit];
     }
     return found;
+}
+
+struct PcreEngine::Code {
+    Owned<pcre2_code> anywhere;
+    Owned<pcre2_code> whole;
+    bool ascii_only; ///< PCRE2 tries a class's ranges beyond Latin-1 one by one
+};
+
+struct PcreEngine::State {
+    Owned<pcre2_match_data> groups;
+    Owned<pcre2_match_context> limits{pcre2_match_context_create(nullptr), pcre2_match_context_free};
+};
+
+PcreEngine::PcreEngine(const PlainPattern& pattern)
+    : code_(new Code{compile_to_machine_code(pattern.text), compile_to_machine_code("\\A(?:" + pattern.text + ")\\z"),
+                     pattern.has_large_class}) {
+    // PCRE2's \G is where a search starts, which after an empty match is not where that ended.
+    if (!code_->anywhere || !code_->whole || pattern.text.find("\\G") != std::string::npos) {
+        code_.reset();
+    }
+}
+
+PcreEngine::PcreEngine(const PcreEngine& compiled) : code_(compiled.code_) {
+    if (code_) {
+        constexpr std::uint32_t steps_for_each_start = 2000;
+        state_.reset(
+            new State{{pcre2_match_data_create_from_pattern(code_->whole.get(), nullptr), pcre2_match_data_free}});
+        pcre2_set_match_limit(state_->limits.get(), steps_for_each_start);
+    }
+}
+
+PcreEngine::~PcreEngine() = default;
+
+std::optional<bool> PcreEngine::search(const RegexQuery& query, GroupBounds bounds) {
+    constexpr std::size_t longest_text = 4096;
+    if (!code_ || query.text.size() > longest_text || (code_->ascii_only && query.from == 0 && !is_ascii(query.text))) {
+        return std::nullopt;
+    }
+    const int groups = pcre2_jit_match((query.whole ? code_->whole : code_->anywhere).get(),
+                                       reinterpret_cast<PCRE2_SPTR>(query.text.data()), query.text.size(), query.from,
+                                       0, state_->groups.get(), state_->limits.get());
+    if (groups <= 0) {
+        return groups == PCRE2_ERROR_NOMATCH ? std::optional(false) : std::nullopt;
+    }
+    const PCRE2_SIZE* const found = pcre2_get_ovector_pointer(state_->groups.get());
+    for (std::size_t bound = 0; bound < bounds.size(); ++bound) {
+        bounds[bound] = bound / 2 < static_cast<std::size_t>(groups) ? found[bound] : std::string_view::npos;
+    }
+    return true;
 }
 
 } // namespace lather

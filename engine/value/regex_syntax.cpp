@@ -46,11 +46,16 @@ public:
         while (skip_comments(), !rest_.empty()) {
             spell(take());
         }
-        require(outer_flags_.empty(), "a '(' is never closed");
+        require(open_groups_.empty(), "a '(' is never closed");
         return std::move(plain_);
     }
 
 private:
+    struct OpenGroup {
+        RegexFlags outer_flags; ///< to go back to when it closes
+        bool looks_behind;
+    };
+
     static void require(bool condition, std::string_view otherwise) {
         if (!condition) {
             throw ValueError(std::string(otherwise));
@@ -128,9 +133,9 @@ private:
         case '(':
             return open_group();
         case ')':
-            require(!outer_flags_.empty(), "a ')' closes nothing");
-            flags_ = outer_flags_.back();
-            outer_flags_.pop_back();
+            require(!open_groups_.empty(), "a ')' closes nothing");
+            flags_ = open_groups_.back().outer_flags;
+            open_groups_.pop_back();
             return add_syntax(")");
         case '.':
             return add_syntax(flags_.dot_all ? R"([\x{0}-\x{10FFFF}])" : fmt::format("[^{}]", line_ends()));
@@ -155,8 +160,8 @@ private:
     }
 
     void open_group() {
-        require(outer_flags_.size() < deepest_nesting, "its groups nest more than 100 deep");
-        outer_flags_.push_back(flags_);
+        require(open_groups_.size() < deepest_nesting, "its groups nest more than 100 deep");
+        open_groups_.push_back({flags_, rest_.starts_with("?<=") || rest_.starts_with("?<!")});
         for (const std::string_view kind : {"?=", "?!", "?>", "?<=", "?<!"}) {
             if (take_if(kind)) {
                 return add_syntax(fmt::format("({}", kind));
@@ -173,7 +178,7 @@ private:
         }
         // Flags that stand alone last until the group around them ends.
         require(take_if(")"), "a '(?' starts no known kind of group");
-        outer_flags_.pop_back();
+        open_groups_.pop_back();
         add_syntax("");
     }
 
@@ -212,6 +217,9 @@ private:
             add_syntax(fmt::format("(?:(?<={0})(?{1}{0})|(?<!{0})(?{2}{0}))", R"([\p{L}\p{Nd}\p{Mn}_])",
                                    boundary ? '!' : '=', boundary ? '=' : '!'));
         } else if (rest_.find_first_of("AGz") == 0) {
+            // ICU loses track of the last match's end once it has to look back for it.
+            require(!rest_.starts_with('G') || std::ranges::none_of(open_groups_, &OpenGroup::looks_behind),
+                    "Lather does not support \\G in a look-behind");
             add_syntax(fmt::format("\\{}", static_cast<char>(take())));
         } else if (take_if("R")) {
             add_syntax(R"((?:\r\n|[\n-\r\x{85}\x{2028}\x{2029}]))");
@@ -307,7 +315,7 @@ private:
 
     std::string_view rest_;
     RegexFlags flags_;
-    std::vector<RegexFlags> outer_flags_; ///< to go back to when each open group closes
+    std::vector<OpenGroup> open_groups_;
     PlainPattern plain_;
 };
 
