@@ -113,11 +113,13 @@ void check_header(const Sample& sample, const TextRecords& start, const Delimite
         const auto matches = [&](const std::string& cell) { return is_named(cell, name); };
         return std::find_if(rows[0].begin(), rows[0].end(), matches) - rows[0].begin();
     };
-    if (std::any_of(names.begin(), names.end(), [&](const auto& name) { return place_of(name) == rows[0].size(); })) {
+    // Fields may be named freely, so one name in another place is chance unless most are the header's own.
+    const auto in_header = [&](const std::string& name) { return place_of(name) < rows[0].size(); };
+    if (2 * std::count_if(names.begin(), names.end(), in_header) <= std::ssize(names)) {
         return;
     }
     for (std::size_t index = 0; index < names.size(); ++index) {
-        if (index >= rows[0].size() || !is_named(rows[0][index], names[index])) {
+        if (in_header(names[index]) && (index >= rows[0].size() || !is_named(rows[0][index], names[index]))) {
             throw Error(fmt::format("line {}: the header has {} as column {}, but the step declares it as field {}; "
                                     "fields are read by position, so declare them in the file's order",
                                     start.line(0), in_quotes(names[index]), place_of(names[index]) + 1, index + 1));

@@ -34,13 +34,12 @@ std::size_t TextRecords::count_before(std::uint64_t offset) const {
 Column TextRecords::column(std::size_t index, std::size_t first, std::size_t last) const {
     std::vector<std::string_view> texts(last - first);
     const char* const text = text_.data();
-    const std::size_t width = width_;
-    const Cell* cell = &cells_[first * width + index];
+    const Cell* cell = &cells_[index * stride_ + first];
     std::uint32_t flags = 0;
     for (std::string_view& value : texts) {
         value = {text + cell->offset, cell->size};
         flags |= cell->size;
-        cell += width;
+        ++cell;
     }
     std::vector<Flag> nulls;
     std::vector<SharedBytes> memory{memory_};
@@ -80,12 +79,14 @@ public:
 
     /// Gives the size of the text that was used up.
     std::size_t run(TextRecords& records, std::size_t most) {
+        records.records_.resize(most);
+        std::size_t count = 0;
         std::uint32_t used = 0;
         std::uint32_t lines = 0;
-        while (used < size_ && records.size() < most) {
-            TextRecords::Record record{used, lines, 0, false};
-            Cell* const cells = &records.cells_[records.size() * scanner_.width_];
-            std::uint32_t end = read_record(record, cells);
+        while (used < size_ && count < most) {
+            TextRecords::Record& record = records.records_[count];
+            record = {used, lines, 0, false};
+            std::uint32_t end = read_record(record, &records.cells_[count], records.stride_);
             // A CR at the very end may be half of a CRLF.
             if (scanner_.open_quote_ || (!last_ && end + (text_[end] == '\r' ? 1 : 0) >= size_)) {
                 break;
@@ -98,7 +99,7 @@ public:
             }
             if (kept) {
                 scanner_.first_cells_ = scanner_.first_cells_ == 0 ? record.cells : scanner_.first_cells_;
-                records.records_.push_back(record);
+                ++count;
             }
             if (text_[end] == '\r' && text_[end + 1] == '\n') {
                 end = *mark_++;
@@ -106,6 +107,7 @@ public:
             used = std::min(end + 1, size_);
             lines = ++lines_;
         }
+        records.records_.resize(count);
         scanner_.line_ += lines;
         return used;
     }
@@ -113,31 +115,32 @@ public:
 private:
     using Cell = TextRecords::Cell;
 
-    /// Gives the position of the line end.
-    std::uint32_t read_record(TextRecords::Record& record, Cell* cells) {
+    /// Gives the position of the line end. Cells beyond the width land in a spare column.
+    [[gnu::always_inline]] std::uint32_t read_record(TextRecords::Record& record, Cell* cell, std::size_t stride) {
         // Locals, because the compiler must assume that each store of a cell changes the members.
         const char* const text = text_;
         const int plain_separator = separator_.size() == 1 ? separator_[0] : INT_MAX;
-        const std::size_t width = scanner_.width_;
+        Cell* const spare = cell + scanner_.width_ * stride;
         const std::uint32_t* mark = mark_;
         std::uint32_t start = record.offset;
-        for (std::size_t count = 0;;) {
+        for (std::uint32_t count = 1;; ++count, cell = std::min(cell + stride, spare)) {
             std::uint32_t end = *mark++;
-            Cell& cell = cells[std::min(count++, width)];
-            cell = {start, end - start};
+            *cell = {start, end - start};
             if (text[end] == plain_separator) [[likely]] {
                 start = end + 1;
                 continue;
             }
             if (!is_line_end(text[end])) {
                 mark_ = mark - 1;
-                end = read_cell(record, cell);
+                end = read_cell(record, *cell);
                 start = end + (is_line_end(text[end]) ? 1 : separator_.size());
                 skip_to(std::min(start, size_));
                 mark = mark_;
             }
             if (is_line_end(text[end])) {
-                std::fill(cells + std::min(count, width), cells + width, Cell{0, Cell::missing});
+                for (cell += stride; cell < spare; cell += stride) {
+                    *cell = {0, Cell::missing};
+                }
                 record.cells = count;
                 mark_ = mark;
                 return end;
@@ -249,9 +252,9 @@ TextRecords DelimitedScanner::scan(std::string_view text, SharedBytes memory, st
     records.memory_ = std::move(memory);
     records.quote_ = delimiters_.quote;
     records.first_line_ = line_;
-    records.width_ = width_;
-    records.records_.reserve(most);
-    records.cells_ = std::make_shared_for_overwrite<TextRecords::Cell[]>(most * width_ + 1);
+    // An odd number of cache lines, so that the columns do not compete for the same place in the cache.
+    records.stride_ = (most | 15) + 9;
+    records.cells_ = std::make_shared_for_overwrite<TextRecords::Cell[]>(records.stride_ * (width_ + 2));
     open_quote_.reset();
     stuck_ = false;
     records.text_ = text.substr(0, Pass(*this, text, last).run(records, most));

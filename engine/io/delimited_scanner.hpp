@@ -58,9 +58,9 @@ private:
     std::string_view text_;
     std::string quote_;
     std::int64_t first_line_ = 1;
-    std::size_t width_ = 0;
     std::vector<Record> records_;
-    std::shared_ptr<Cell[]> cells_; ///< `width_` for each record
+    std::shared_ptr<Cell[]> cells_; ///< column by column
+    std::size_t stride_ = 0;        ///< from one column to the next
 };
 
 /// Scans the blocks of one file in order.

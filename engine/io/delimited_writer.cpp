@@ -58,7 +58,8 @@ public:
             [[unlikely]] {
                 found |= copy(out + at, value.data() + at, overrun);
             }
-        found |= copy(out + at, value.data() + at, value.size() - at);
+        // Even with nothing to load, the null address of a null value would be slow.
+        found |= copy(out + at, value.data() ? value.data() + at : out, value.size() - at);
         return _mm256_movemask_epi8(found) != 0;
     }
 

@@ -4,7 +4,6 @@
 #include "engine/io/charset.hpp"
 #include "engine/value/strings.hpp"
 #include "engine/value/trim.hpp"
-#include "steps/files/fast_dump.hpp"
 
 #include <algorithm>
 
@@ -104,8 +103,11 @@ void LineFormat::add_cell(std::size_t column, const Field& incoming, const LineO
         Field spelling = as_read ? unrounded(incoming) : field;
         spelling.format.trim = Trim::None;
         spelling.format.encoding = options_.encoding;
-        cell.formatter = options_.fast_dump && !as_read ? fast_dump_formatter(spelling, environment_.conventions())
-                                                        : Converter::formatter(spelling, environment_.conventions());
+        if (options_.fast_dump && !as_read && field.type != Type::Binary) {
+            cell.dump.emplace(spelling, JavaText::Style::Native, environment_.conventions());
+        } else {
+            cell.formatter = Converter::formatter(spelling, environment_.conventions());
+        }
     }
     if (is_text && options_.enclosure_forced && !options_.padded) {
         cell.quoting = Quoting::Always;
@@ -136,8 +138,8 @@ Lines LineFormat::lines(const Batch& batch, Faults& faults) const {
 
 Column LineFormat::texts(const Cell& cell, const Column& values, Faults& faults) const {
     Column texts = cell.formatter ? (*cell.formatter)(values, faults) : values;
-    if (options_.fast_dump && !cell.formatter) {
-        texts = fast_dump(values, environment_.conventions().zone);
+    if (cell.dump) {
+        texts = (*cell.dump)(values);
     } else if (!options_.fast_dump && cell.field.type == Type::String) {
         texts = fitted(cell, texts);
     }

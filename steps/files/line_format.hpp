@@ -1,7 +1,7 @@
 // How Text file output and Concat fields spell a row as one line.
 #pragma once
 
-#include "engine/data/converter.hpp"
+#include "engine/data/java_text.hpp"
 #include "engine/io/delimited_writer.hpp"
 #include "engine/step/step.hpp"
 
@@ -48,6 +48,7 @@ private:
         std::size_t column = 0;
         Field field;
         std::optional<Converter> formatter; ///< none where values are written as they are, or dumped
+        std::optional<JavaText> dump;
         std::string null_text;
         Quoting quoting = Quoting::Never;
         bool declared = false; ///< in the step's own list of fields

@@ -59,6 +59,7 @@ def test_a_second_byte_that_looks_like_the_separator_is_not_one(read):
     ("Stock report,,\n" + CLEAN, "the header is on line 2, below a title"),
     ("Stock report\nNr,Artikel,Preis\n1,a,2\n", "is it a title?"),
     ("id,price,item\n1,2,3\n", "has 'item' as column 3, but the step declares it as field 2"),
+    ("id,price\n1,2\n", "has 'price' as column 2, but the step declares it as field 3"),
     ("1,bolt,2.5\n2,nut,3\n", "line 1 holds values"),
     (CLEAN + "3,clip,2,5\n", "line 4: the row has 4 cells"),
     (CLEAN + '3,clip,"2,5"\n', "2,5"),
