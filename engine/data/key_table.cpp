@@ -161,4 +161,12 @@ void KeyTable::place_window(const Column& integers) {
     window_ = PageVector<std::uint32_t>(window_size_);
 }
 
+std::pair<RowList, RowList> split_found(const RowList& numbers) {
+    std::pair<RowList, RowList> rows;
+    for (RowIndex row = 0; row < numbers.size(); ++row) {
+        (numbers[row] != no_row ? rows.first : rows.second).push_back(row);
+    }
+    return rows;
+}
+
 } // namespace lather

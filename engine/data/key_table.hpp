@@ -49,4 +49,7 @@ private:
     std::size_t window_high_ = 0;
 };
 
+/// The rows that find() knew, and the others.
+std::pair<RowList, RowList> split_found(const RowList& numbers);
+
 } // namespace lather

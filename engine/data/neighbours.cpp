@@ -1,5 +1,7 @@
 #include "engine/data/neighbours.hpp"
 
+#include "engine/base/error.hpp"
+
 #include <numeric>
 
 namespace lather {
@@ -21,6 +23,9 @@ RowList Neighbours::starts(const Batch& batch) {
 
 std::vector<GroupedRows> GroupSplitter::split(const RowList& starts, std::size_t rows) {
     std::vector<GroupedRows> parts;
+    if (rows == 0) {
+        return parts;
+    }
     const std::size_t cut = starts.empty() ? 0 : starts.back();
     if (const std::size_t begun = starts.size() + int(open_); begun > 1) {
         RowList groups(cut);
@@ -33,6 +38,20 @@ std::vector<GroupedRows> GroupSplitter::split(const RowList& starts, std::size_t
     parts.push_back({cut, RowList(rows - cut), 1, false});
     open_ = true;
     return parts;
+}
+
+Column GroupSequence::next(const RowList& starts, std::size_t rows) {
+    std::vector<std::int64_t> numbers(rows);
+    for (std::size_t row = 0, next = 0; row < rows; ++row) {
+        if (next < starts.size() && starts[next] == row) {
+            last_ = start_;
+            ++next;
+        } else if (__builtin_add_overflow(last_, increment_, &last_)) {
+            throw ValueError("the sequence has grown too large for an Integer");
+        }
+        numbers[row] = last_;
+    }
+    return {Type::Integer, std::move(numbers)};
 }
 
 } // namespace lather

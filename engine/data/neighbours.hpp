@@ -40,4 +40,18 @@ private:
     bool open_ = false;
 };
 
+/// Numbers the rows of each group.
+class GroupSequence {
+public:
+    GroupSequence(std::int64_t start, std::int64_t increment) : start_(start), increment_(increment) {}
+
+    /// For the next batch. Throws ValueError if a number is too large for an Integer.
+    Column next(const RowList& starts, std::size_t rows);
+
+private:
+    std::int64_t start_;
+    std::int64_t increment_;
+    std::int64_t last_ = 0;
+};
+
 } // namespace lather

@@ -76,13 +76,17 @@ std::optional<Batch> Sorter::next() {
     key_before_latest_ = latest_ ? std::optional<std::string>((*latest_)[latest_->rows() - 1].key()) : std::nullopt;
     std::optional<Batch> batch = merge_ ? gather(*merge_) : gather(in_memory_);
     if (!batch) {
-        latest_.reset();
-        merge_.reset();
-        file_ = RunFile();
-        in_memory_.clear();
-        reservation_.release();
+        clear();
     }
     return batch;
+}
+
+void Sorter::clear() {
+    latest_.reset();
+    merge_.reset();
+    file_ = RunFile();
+    in_memory_.clear();
+    reservation_.release();
 }
 
 RowList Sorter::starts() const {

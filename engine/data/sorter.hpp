@@ -17,6 +17,8 @@ public:
     std::optional<Batch> next();
     /// The rows of the latest batch whose key differs from that of the row before. The very first row is one.
     RowList starts() const;
+    /// Drops the rows that are left.
+    void clear();
 
 private:
     void spill();

@@ -2,6 +2,15 @@
 
 namespace lather {
 
-void add_joins_steps(Registry& /*registry*/) {}
+StepType stream_lookup_type();
+StepType merge_join_type();
+StepType multiway_merge_join_type();
+StepType merge_rows_type();
+StepType sorted_merge_type();
+
+void add_joins_steps(Registry& registry) {
+    registry.add("Joins", {stream_lookup_type(), merge_join_type(), multiway_merge_join_type(), merge_rows_type(),
+                           sorted_merge_type()});
+}
 
 } // namespace lather
