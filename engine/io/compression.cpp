@@ -1,6 +1,7 @@
 #include "engine/io/compression.hpp"
 
 #include "engine/base/error.hpp"
+#include "engine/base/ordered_work.hpp"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -8,88 +9,23 @@
 #include <algorithm>
 #include <cstdint>
 #include <ctime>
+#include <utility>
 
 namespace lather {
 namespace {
 
-constexpr int bare_stream = -MAX_WBITS;
-constexpr int gzip_stream = MAX_WBITS + 16;
-
-class Deflater {
+/// The little-endian numbers that the headers and trailers of both formats consist of.
+class Packing {
 public:
-    explicit Deflater(int framing) {
-        constexpr int usual_memory = 8;
-        if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, framing, usual_memory, Z_DEFAULT_STRATEGY) !=
-            Z_OK) {
-            throw Error("cannot start compressing");
-        }
-    }
-    Deflater(const Deflater&) = delete;
-    Deflater& operator=(const Deflater&) = delete;
-    ~Deflater() { deflateEnd(&stream_); }
+    explicit Packing(std::string_view signature = {}) : bytes_(signature) {}
 
-    std::string compress(std::string_view bytes, bool last) {
-        constexpr std::size_t piece = std::size_t{64} << 10;
-        std::string packed;
-        do {
-            const std::size_t offered = std::min(bytes.size(), piece);
-            packed.resize(packed.size() + piece);
-            stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-            stream_.avail_in = offered;
-            stream_.next_out = reinterpret_cast<Bytef*>(packed.data() + packed.size() - piece);
-            stream_.avail_out = piece;
-            deflate(&stream_, last && offered == bytes.size() ? Z_FINISH : Z_NO_FLUSH);
-            bytes.remove_prefix(offered - stream_.avail_in);
-            packed.resize(packed.size() - stream_.avail_out);
-        } while (!bytes.empty() || stream_.avail_out == 0);
-        return packed;
-    }
-
-    std::uint64_t bytes_in() const { return stream_.total_in; }
-    std::uint64_t bytes_out() const { return stream_.total_out; }
-
-private:
-    z_stream stream_{};
-};
-
-class Gzip final : public OutputFile {
-public:
-    Gzip(std::unique_ptr<OutputFile> file, bool appends) : file_(std::move(file)), appends_(appends) {}
-
-    void write(std::string_view bytes) override { file_->write(deflater_.compress(bytes, false)); }
-
-    void write_heading(std::string_view bytes) override {
-        if (appends_) {
-            // As a member of its own, it can be left out.
-            file_->write_heading(Deflater(gzip_stream).compress(bytes, true));
-        } else {
-            write(bytes);
-        }
-    }
-
-    void finish() override {
-        file_->write(deflater_.compress({}, true));
-        file_->finish();
-    }
-
-private:
-    std::unique_ptr<OutputFile> file_;
-    bool appends_;
-    Deflater deflater_{gzip_stream};
-};
-
-/// The little-endian numbers that zip's records consist of.
-class ZipRecord {
-public:
-    explicit ZipRecord(std::string_view signature = {}) : bytes_(signature) {}
-
-    ZipRecord& add(int size, std::uint64_t number) {
+    Packing& add(int size, std::uint64_t number) {
         for (int byte = 0; byte < size; ++byte) {
             bytes_ += static_cast<char>(number >> (8 * byte));
         }
         return *this;
     }
-    ZipRecord& add(std::string_view bytes) {
+    Packing& add(std::string_view bytes) {
         bytes_ += bytes;
         return *this;
     }
@@ -97,6 +33,119 @@ public:
 
 private:
     std::string bytes_;
+};
+
+/// Ends on a byte boundary, so that the next piece's bytes can simply follow.
+std::string deflated(std::string_view bytes, bool last) {
+    constexpr int usual_memory = 8;
+    constexpr std::size_t flush_room = 16;
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, usual_memory, Z_DEFAULT_STRATEGY) !=
+        Z_OK) {
+        throw Error("cannot start compressing");
+    }
+    const std::unique_ptr<z_stream, decltype(&deflateEnd)> ending(&stream, deflateEnd);
+    std::string packed(deflateBound(&stream, bytes.size()) + flush_room, '\0');
+    stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+    stream.avail_in = bytes.size();
+    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+    stream.avail_out = packed.size();
+    if (deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH) != (last ? Z_STREAM_END : Z_OK)) {
+        throw Error("cannot compress");
+    }
+    packed.resize(stream.total_out);
+    return packed;
+}
+
+/// One deflate stream, whose pieces are compressed on all cores.
+class Deflater {
+public:
+    struct Totals {
+        std::uint32_t checksum = 0;
+        std::uint64_t size = 0;
+        std::uint64_t packed = 0;
+    };
+
+    explicit Deflater(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
+
+    void add(std::string_view bytes) {
+        constexpr std::size_t piece_size = std::size_t{512} << 10;
+        while (piece_.size() + bytes.size() >= piece_size) {
+            const std::size_t room = piece_size - piece_.size();
+            piece_ += bytes.substr(0, room);
+            bytes.remove_prefix(room);
+            send_piece(false);
+        }
+        piece_ += bytes;
+    }
+
+    Totals finish() {
+        send_piece(true);
+        work_.drain();
+        return totals_;
+    }
+
+private:
+    void send_piece(bool last) {
+        totals_.checksum = crc32_z(totals_.checksum, reinterpret_cast<const Bytef*>(piece_.data()), piece_.size());
+        totals_.size += piece_.size();
+        work_.add([this, last, piece = std::exchange(piece_, {})] {
+            return [this, packed = deflated(piece, last)] {
+                write_(packed);
+                totals_.packed += packed.size();
+            };
+        });
+    }
+
+    std::function<void(std::string_view)> write_;
+    std::string piece_;
+    Totals totals_;
+    OrderedWork work_;
+};
+
+class Gzip final : public OutputFile {
+public:
+    Gzip(std::unique_ptr<OutputFile> file, bool appends) : file_(std::move(file)), appends_(appends) {}
+
+    void write(std::string_view bytes) override { deflater_.add(bytes); }
+
+    void write_heading(std::string_view bytes) override {
+        if (!appends_) {
+            write(bytes);
+            return;
+        }
+        // As a member of its own, it can be left out.
+        std::string member(header);
+        Deflater deflater([&](std::string_view packed) { member += packed; });
+        deflater.add(bytes);
+        const Deflater::Totals totals = deflater.finish();
+        file_->write_heading(member + trailer(totals));
+    }
+
+    void finish() override {
+        file_->write(trailer(deflater_.finish()));
+        file_->finish();
+    }
+
+private:
+    /// Deflated, with no name and no time, on Unix.
+    static constexpr std::string_view header{"\x1F\x8B\x08\0\0\0\0\0\0\x03", 10};
+
+    static std::string trailer(const Deflater::Totals& totals) {
+        return Packing().add(4, totals.checksum).add(4, totals.size).bytes();
+    }
+
+    void put(std::string_view packed) {
+        if (!std::exchange(begun_, true)) {
+            file_->write(header);
+        }
+        file_->write(packed);
+    }
+
+    std::unique_ptr<OutputFile> file_;
+    bool appends_;
+    bool begun_ = false;
+    Deflater deflater_{[this](std::string_view packed) { put(packed); }};
 };
 
 std::uint32_t dos_time_now() {
@@ -111,40 +160,32 @@ std::uint32_t dos_time_now() {
 class Zip final : public OutputFile {
 public:
     Zip(std::unique_ptr<OutputFile> file, std::string entry) : file_(std::move(file)), entry_(std::move(entry)) {
-        put(ZipRecord("PK\3\4").add(description(plain_version, 0, 0, 0)).add(2, 0).add(entry_).bytes());
+        put(Packing("PK\3\4").add(description(plain_version, 0, 0, 0)).add(2, 0).add(entry_).bytes());
     }
 
-    void write(std::string_view bytes) override {
-        if (!bytes.empty()) {
-            checksum_ = crc32_z(checksum_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-            put(deflater_.compress(bytes, false));
-        }
-    }
+    void write(std::string_view bytes) override { deflater_.add(bytes); }
 
     void finish() override {
-        put(deflater_.compress({}, true));
-        const std::uint64_t size = deflater_.bytes_in();
-        const std::uint64_t packed = deflater_.bytes_out();
+        const auto [checksum, size, packed] = deflater_.finish();
         const bool large = std::max(size, packed) >= too_large;
-        put(ZipRecord("PK\7\10").add(4, checksum_).add(large ? 8 : 4, packed).add(large ? 8 : 4, size).bytes());
+        put(Packing("PK\7\10").add(4, checksum).add(large ? 8 : 4, packed).add(large ? 8 : 4, size).bytes());
 
         const std::uint64_t directory = written_;
         const int version = large ? large_version : plain_version;
-        const std::string sizes = large ? ZipRecord().add(2, 1).add(2, 16).add(8, size).add(8, packed).bytes() : "";
-        ZipRecord entry("PK\1\2");
-        entry.add(2, version)
-            .add(description(version, checksum_, large ? too_large : packed, large ? too_large : size));
+        const std::string sizes = large ? Packing().add(2, 1).add(2, 16).add(8, size).add(8, packed).bytes() : "";
+        Packing entry("PK\1\2");
+        entry.add(2, version).add(description(version, checksum, large ? too_large : packed, large ? too_large : size));
         // No comment, disk 0, no attributes, offset 0.
         put(entry.add(2, sizes.size()).add(std::string(14, '\0')).add(entry_).add(sizes).bytes());
 
         const std::uint64_t end = written_;
         if (directory >= too_large) {
-            ZipRecord large_end("PK\6\6");
+            Packing large_end("PK\6\6");
             large_end.add(8, 44).add(2, large_version).add(2, large_version).add(8, 0).add(8, 1).add(8, 1);
             put(large_end.add(8, end - directory).add(8, directory).bytes());
-            put(ZipRecord("PK\6\7").add(4, 0).add(8, end).add(4, 1).bytes());
+            put(Packing("PK\6\7").add(4, 0).add(8, end).add(4, 1).bytes());
         }
-        ZipRecord last("PK\5\6");
+        Packing last("PK\5\6");
         last.add(4, 0).add(2, 1).add(2, 1).add(4, end - directory).add(4, std::min(directory, too_large));
         put(last.add(2, 0).bytes());
         file_->finish();
@@ -158,7 +199,7 @@ private:
     /// What the entry's header and the directory have in common.
     std::string description(int version, std::uint32_t checksum, std::uint64_t packed, std::uint64_t size) const {
         constexpr int sizes_follow_and_name_is_utf8 = 0x0808;
-        ZipRecord record;
+        Packing record;
         record.add(2, version).add(2, sizes_follow_and_name_is_utf8).add(2, Z_DEFLATED).add(4, time_);
         return record.add(4, checksum).add(4, packed).add(4, size).add(2, entry_.size()).bytes();
     }
@@ -171,8 +212,7 @@ private:
     std::unique_ptr<OutputFile> file_;
     std::string entry_;
     std::uint32_t time_ = dos_time_now();
-    Deflater deflater_{bare_stream};
-    std::uint32_t checksum_ = 0;
+    Deflater deflater_{[this](std::string_view packed) { put(packed); }};
     std::uint64_t written_ = 0;
 };
 

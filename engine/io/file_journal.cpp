@@ -197,6 +197,7 @@ FileJournal::~FileJournal() {
 }
 
 std::unique_ptr<OutputFile> FileJournal::open(const std::string& path, Mode mode) {
+    state_->cancellation.check();
     if (auto device = open_device(path, state_->cancellation)) {
         return device;
     }

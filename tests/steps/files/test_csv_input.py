@@ -93,6 +93,13 @@ def test_no_rows(read, content):
     assert read(content) == []
 
 
+def test_short_rows_after_a_very_long_one(run_steps, tmp_path):
+    content = "a,b\n" + "x" * (3 << 20) + ",1\n" + "y,2\n" * 200_000
+    (tmp_path / "in.csv").write_text(content)
+    run_steps([csv_input({"a": "String", "b": "Integer"}), text_output()])
+    assert (tmp_path / "out.csv").read_text() == content
+
+
 def test_a_record_has_a_limit(read):
     assert "line 2: the record is longer than the limit of 64 MiB" in read(b"id\n" + b"x" * (65 << 20), fails=True)
 

@@ -37,7 +37,8 @@ def test_values_that_would_break_the_layout_are_quoted(run_steps, files):
 def test_only_a_declared_length_cuts(run_steps, tmp_path, files):
     (tmp_path / "in.csv").write_text("item,note\nbracket,a\né,\n", encoding="utf-8")
     source = csv_input({"item": {"type": "String", "length": 3}, "note": "String"})
-    run_steps([source, text_output(), text_output({"item": {"length": 4}, "note": {"length": 2}}, "cut", {"name": "c"})])
+    lengths = {"item": {"length": 4}, "note": {"length": 2}}
+    run_steps([source, text_output(), text_output(lengths, "cut", {"name": "c"})])
     assert files() == {"out.csv": "item,note\nbracket,a\né  ,\n", "c.csv": "item,note\nbrac,a \né   ,  \n"}
 
 
@@ -88,10 +89,12 @@ def test_gzip_and_appending_to_it(run_steps, tmp_path):
     assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).decode() == TEXT + BODY
 
 
-def test_zip(run_steps, tmp_path):
-    content = "item\n" + "".join(f"{number * 7919 % 1000003:x}\n" for number in range(60_000))
+def test_archives_of_several_pieces(run_steps, tmp_path):
+    content = "item\n" + "".join(f"{number * 7919 % 1000003:x}\n" for number in range(200_000))
     (tmp_path / "in.csv").write_text(content)
-    run_steps([csv_input({"item": "String"}), text_output(compression="Zip", file={"name": "表"})])
+    run_steps([csv_input({"item": "String"}), text_output(compression="Zip", file={"name": "表"}),
+               text_output(name="gzip", compression="GZip")])
+    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).decode() == content
     with zipfile.ZipFile(tmp_path / "表.zip") as archive:
         assert {name: archive.read(name).decode() for name in archive.namelist()} == {"表.csv": content}
     done = run_steps([ITEMS, text_output(compression="Zip", file={"name": "表", "append": True})], expect=1)
