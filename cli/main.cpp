@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/kettle/pan.hpp"
 #include "cli/parser.hpp"
 #include "engine/base/cancellation.hpp"
 #include "engine/base/error.hpp"
@@ -46,6 +47,14 @@ void keep_freed_memory() {
 }
 
 int dispatch(std::span<const char* const> words, const Cancellation& stop) {
+    // Pan's flags follow rules of their own, so they bypass the parser.
+    const std::string_view program = words.front();
+    if (const std::string_view name = program.substr(program.rfind('/') + 1); name == "pan.sh" || name == "pan") {
+        return run_pan({words.begin() + 1, words.end()}, stop);
+    }
+    if (words.size() > 1 && std::string_view(words[1]) == "pan") {
+        return run_pan({words.begin() + 2, words.end()}, stop);
+    }
     std::vector<CommandType> commands;
     add_metadata_commands(commands);
     add_service_commands(commands);

@@ -3,9 +3,13 @@
 namespace lather {
 
 CommandType run_command();
+CommandType preview_command();
+CommandType check_command();
+CommandType convert_command();
+CommandType steps_command();
 
 void add_kettle_commands(std::vector<CommandType>& commands) {
-    for (const auto make : {run_command}) {
+    for (const auto make : {run_command, preview_command, check_command, convert_command, steps_command}) {
         commands.push_back(make());
     }
 }

@@ -2,6 +2,7 @@
 #include "engine/base/log_setup.hpp"
 #include "engine/base/text.hpp"
 #include "engine/base/version.hpp"
+#include "engine/io/printable.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
@@ -48,16 +49,6 @@ Outputs& outputs() {
     return current;
 }
 
-/// Text from rows must neither steer the terminal nor pass for a log line of its own.
-std::string printable(std::string_view line) {
-    std::string shown;
-    for (const char character : line) {
-        const bool control = static_cast<unsigned char>(character) < ' ' && character != '\t';
-        shown += control ? "\\x" + to_hex({&character, 1}) : std::string(1, character);
-    }
-    return shown;
-}
-
 } // namespace
 
 void Log::write(LogLevel level, std::string_view message) const {
@@ -65,6 +56,7 @@ void Log::write(LogLevel level, std::string_view message) const {
         return;
     }
     const bool is_error = level == LogLevel::Error;
+    // Text from rows must neither steer the terminal nor pass for a log line of its own.
     for (std::string_view line : split(message, '\n')) {
         line.remove_suffix(line.ends_with('\r') ? 1 : 0);
         (is_error ? outputs().errors : outputs().others)

@@ -30,11 +30,31 @@ def transformation(steps, hops=None, errors=(), info=None, **more):
     hops = list(zip(names, names[1:])) if hops is None else hops
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + xml("transformation", {
         "info": {"name": "test", **(info or {})},
-        **more,
         "order": {"hop": [{"from": source, "to": target, "enabled": True} for source, target in hops]},
         "step": steps,
         "step_error_handling": {"error": [
             {"source_step": source, "target_step": target, "is_enabled": True, "nr_valuename": "error_count",
              "descriptions_valuename": "error_text", "fields_valuename": "error_field",
              "codes_valuename": "error_code"} for source, target in errors]},
+        **more,
     })
+
+
+def generator(name, count, **options):
+    """A RowGenerator of `count` rows, each with the String `text`."""
+    field = {"name": "text", "type": "String", "nullif": "some text to carry along"}
+    return step(name, "RowGenerator", fields={"field": field}, limit=count, **options)
+
+
+def numbers(name, values):
+    """A DataGrid with the one Integer `n`."""
+    return grid(name, {"n": "Integer"}, [[value] for value in values])
+
+
+def to_integer(name, field):
+    """A SelectValues that converts `field`, and so fails the rows where it is no number."""
+    return step(name, "SelectValues", fields={"meta": {"name": field, "type": "Integer", "conversion_mask": "#"}})
+
+
+def text_output(name, path, **file):
+    return step(name, "TextFileOutput", separator=",", header=False, format="UNIX", file={"name": path, **file})
