@@ -1,7 +1,7 @@
 // The three kinds of conversion that Converter chooses from. Their faults do not yet name a field.
 #pragma once
 
-#include "engine/data/faults.hpp"
+#include "engine/data/map_values.hpp"
 #include "engine/value/conventions.hpp"
 #include "engine/value/field.hpp"
 
@@ -21,14 +21,7 @@ Conversion cast_conversion(Type from, Type to);
 /// A conversion one value at a time: `convert(value)` gives the result, or throws ValueError.
 template <class From, class Convert> Conversion each_value(Type to, Convert convert) {
     return [to, convert = std::move(convert)](const Column& column, Faults& faults) {
-        const std::span<const From> values = column.values<From>();
-        return compute_column({}, to, values.size(), faults, [&](ColumnBuilder& builder, std::size_t row) {
-            if (column.is_null(row)) {
-                builder.append_null();
-            } else {
-                builder.append(convert(values[row]));
-            }
-        });
+        return map_values<From>(to, faults, std::cref(convert), column);
     };
 }
 

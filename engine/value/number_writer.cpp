@@ -55,6 +55,22 @@ void append_scientific(std::string& text, const NumberPattern& pattern, Digits d
         .append(power);
 }
 
+/// Java's digits are the shortest, save where those lie midway between two doubles, as 1e23 does.
+Decimal java_digits(double magnitude) {
+    Decimal digits = Decimal::from_double(magnitude).normalised();
+    if (magnitude >= 0x1p63 && magnitude < std::numeric_limits<double>::max()) {
+        const Decimal exact = exact_decimal(magnitude);
+        const auto is_midway = [&](double towards) {
+            return digits + digits == exact + exact_decimal(std::nextafter(magnitude, towards));
+        };
+        for (int precision = digits.precision() + 1; is_midway(0) || is_midway(HUGE_VAL); ++precision) {
+            const Decimal longer = rounded_to_precision(exact, precision, Rounding::HalfEven);
+            digits = longer.to_double() == magnitude ? longer : digits;
+        }
+    }
+    return digits;
+}
+
 } // namespace
 
 NumberWriter::NumberWriter(NumberPattern pattern) : pattern_(std::move(pattern)) {
@@ -80,7 +96,7 @@ void NumberWriter::append(std::string& text, double number) const {
         text += affixes.prefix + "∞" + affixes.suffix;
     } else {
         // Java rounds the shortest digits, and lets the binary value settle a tie among them.
-        const Decimal shortest = Decimal::from_double(magnitude).normalised();
+        const Decimal shortest = java_digits(magnitude);
         const int scale = scale_for(shortest);
         const bool tie = shortest.scale() == scale + 1 && shortest.unscaled() % 10 == 5;
         append_rounded(text, std::signbit(number), tie ? exact_decimal(magnitude) : shortest);
