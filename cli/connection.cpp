@@ -3,6 +3,7 @@
 #include "cli/secret.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fmt/core.h>
 #include <limits>
 
@@ -42,9 +43,9 @@ void ConnectionArguments::describe(Arguments& arguments) {
     arguments.flag("-v,--verbose", verbose_, "Log each call and retry");
 }
 
-SoapSettings ConnectionArguments::settings(const Cancellation& stop) const {
+template <class Secret> SoapSettings ConnectionArguments::settings_with(Secret secret) const {
     const auto password_of = [&](const std::string& user, const char* variable) {
-        return user.empty() ? "" : read_secret(variable, fmt::format("Password for {}: ", user), stop);
+        return user.empty() ? "" : secret(variable, fmt::format("Password for {}: ", user));
     };
     SoapSettings settings = given_;
     HttpSettings& http = settings.http;
@@ -55,15 +56,26 @@ SoapSettings ConnectionArguments::settings(const Cancellation& stop) const {
         http.headers.push_back(parse_header(line));
     }
     if (login_ == "bearer") {
-        http.token = read_secret("LATHER_TOKEN", "Bearer token: ", stop);
+        http.token = secret("LATHER_TOKEN", "Bearer token: ");
     } else {
         http.login = login_ == "digest" ? HttpLogin::Digest : login_ == "ntlm" ? HttpLogin::Ntlm : HttpLogin::Basic;
         http.password = password_of(http.user, "LATHER_PASSWORD");
     }
-    http.key_password = environment_value("LATHER_KEY_PASSWORD");
+    if (std::getenv("LATHER_KEY_PASSWORD")) {
+        http.key_password = secret("LATHER_KEY_PASSWORD", "");
+    }
     http.proxy_password = password_of(http.proxy_user, "LATHER_PROXY_PASSWORD");
     settings.security.password = password_of(settings.security.user, "LATHER_WS_PASSWORD");
     return settings;
+}
+
+SoapSettings ConnectionArguments::settings(const Cancellation& stop) const {
+    return settings_with(
+        [&](const char* variable, std::string_view prompt) { return read_secret(variable, prompt, stop); });
+}
+
+SoapSettings ConnectionArguments::settings_to_save() const {
+    return settings_with([](const char* variable, std::string_view) { return fmt::format("${{{}}}", variable); });
 }
 
 } // namespace lather

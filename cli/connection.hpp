@@ -13,10 +13,15 @@ public:
 
     /// With passwords from the environment, or else from a prompt.
     SoapSettings settings(const Cancellation& stop) const;
+    /// With ${LATHER_PASSWORD} and its like in place of the passwords.
+    SoapSettings settings_to_save() const;
     /// Quiet, unless --verbose asks to see calls and retries.
     Log log() const { return Log("lather", verbose_ ? LogLevel::Debug : LogLevel::Minimal); }
 
 private:
+    /// `secret(variable, prompt)` gives each password that is needed.
+    template <class Secret> SoapSettings settings_with(Secret secret) const;
+
     SoapSettings given_;
     std::string login_ = "basic";
     std::vector<std::string> headers_;

@@ -31,11 +31,6 @@ private:
 
 } // namespace
 
-std::string environment_value(const char* variable) {
-    const char* const value = std::getenv(variable);
-    return value ? value : "";
-}
-
 std::string read_secret(const char* variable, std::string_view prompt, const Cancellation& stop) {
     if (const char* const value = std::getenv(variable)) {
         return value;

@@ -4,6 +4,7 @@
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
 #include "engine/io/file_journal.hpp"
+#include "engine/io/json_text.hpp"
 #include "engine/io/quoting.hpp"
 #include "engine/io/terminal_text.hpp"
 #include "engine/value/iso.hpp"
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/core.h>
-#include <iterator>
 #include <unistd.h>
 
 namespace lather {
@@ -21,7 +21,13 @@ bool is_text(Type type) {
     return type == Type::String || type == Type::InternetAddress;
 }
 
+/// The mask says only what kind of time a field holds: one with a zone, or a time of day.
 void append_instant(std::string& text, Instant instant, const Field& field, const Zone& zone) {
+    if (field.format.mask.ends_with('X')) {
+        iso::append_date_time(text, Zone().to_civil(instant));
+        text += 'Z';
+        return;
+    }
     const CivilTime time = zone.to_civil(instant);
     if (time.year == 1970 && time.month == 1 && time.day == 1 && field.format.mask.starts_with("HH")) {
         iso::append_time(text, time);
@@ -50,25 +56,6 @@ void append_plain(std::string& text, const Column& column, std::size_t row, cons
     default:
         text += to_base64(column.texts()[row]);
     }
-}
-
-void append_json_string(std::string& json, std::string_view text) {
-    const auto special = [](unsigned char byte) { return byte < ' ' || byte == '"' || byte == '\\'; };
-    json += '"';
-    for (;;) {
-        const std::size_t plain = std::ranges::find_if(text, special) - text.begin();
-        json.append(text.data(), plain);
-        if (plain == text.size()) {
-            break;
-        }
-        if (const std::size_t known = std::string_view("\"\\\n\r\t").find(text[plain]); known != text.npos) {
-            json += {'\\', "\"\\nrt"[known]};
-        } else {
-            fmt::format_to(std::back_inserter(json), "\\u{:04x}", static_cast<int>(text[plain]));
-        }
-        text.remove_prefix(plain + 1);
-    }
-    json += '"';
 }
 
 /// What the formats share: lines gather in `text_`, and go out in large pieces.

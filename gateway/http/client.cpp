@@ -324,6 +324,11 @@ bool HttpCall::ready() const {
     return exchange_->has_news();
 }
 
+void HttpCall::linger(std::int64_t milliseconds) const {
+    std::unique_lock lock(exchange_->mutex);
+    exchange_->changed.wait_for(lock, std::chrono::milliseconds(milliseconds), [&] { return exchange_->has_news(); });
+}
+
 HttpResponse HttpCall::wait() {
     std::unique_lock lock(exchange_->mutex);
     do {

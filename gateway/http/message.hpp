@@ -47,7 +47,9 @@ struct HttpResponse {
 /// A call got no usable answer.
 class HttpError : public Error {
 public:
-    using Error::Error;
+    explicit HttpError(std::string message, int http_status = 0) : Error(std::move(message)), status(http_status) {}
+
+    int status; ///< 0 if there was no answer
 };
 
 /// A parameter of a header's value, such as the charset of a Content-Type, unquoted. Empty if there is none.

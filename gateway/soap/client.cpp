@@ -38,10 +38,10 @@ SoapReply spool(HttpResponse& response, HttpCall& call) {
     try {
         envelope = parse_reply(response.body, response.header("Content-Type"));
     } catch (const Error&) {
-        throw HttpError(response.describe_status());
+        throw HttpError(response.describe_status(), response.status);
     }
     envelope.check_for_fault();
-    throw HttpError(response.describe_status());
+    throw HttpError(response.describe_status(), response.status);
 }
 
 } // namespace
@@ -73,7 +73,8 @@ SoapReply SoapCall::wait() {
                 continue;
             }
             throw HttpError(fmt::format("the reply from {} ({}) is not SOAP: {}", display_url(response.url),
-                                        in_quotes(type), error.what()));
+                                        in_quotes(type), error.what()),
+                            response.status);
         }
         reply.envelope.check_for_fault();
         return reply;

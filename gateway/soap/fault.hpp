@@ -16,4 +16,7 @@ public:
     std::string detail; ///< what the detail element holds: XML that stands alone, or text
 };
 
+/// A service's words for a message: on one line, unable to steer a terminal, and not a whole stack trace.
+std::string one_line(std::string_view text);
+
 } // namespace lather

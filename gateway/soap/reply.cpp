@@ -8,24 +8,6 @@
 namespace lather {
 namespace {
 
-/// A service's words for a message: on one line, unable to steer a terminal, and not a whole stack trace.
-std::string one_line(std::string_view text) {
-    constexpr std::size_t longest = 1000;
-    std::string line;
-    for (const char each : trimmed(text)) {
-        const auto byte = static_cast<unsigned char>(each);
-        if (line.size() >= longest && (byte & 0xC0) != 0x80) {
-            return line + "...";
-        }
-        if (byte > ' ' && byte != 127) {
-            line += each;
-        } else if (!line.ends_with(' ')) {
-            line += ' ';
-        }
-    }
-    return line;
-}
-
 /// The values in a fault's detail, as "name: value", leaving out those that repeat the fault's text.
 void list_details(xml::Element element, std::string_view known, std::vector<std::string>& details) {
     const auto add = [&](std::string_view name, std::string_view value) {
@@ -62,6 +44,23 @@ xml::Element either(xml::Element first, xml::Element second) {
 }
 
 } // namespace
+
+std::string one_line(std::string_view text) {
+    constexpr std::size_t longest = 1000;
+    std::string line;
+    for (const char each : trimmed(text)) {
+        const auto byte = static_cast<unsigned char>(each);
+        if (line.size() >= longest && (byte & 0xC0) != 0x80) {
+            return line + "...";
+        }
+        if (byte > ' ' && byte != 127) {
+            line += each;
+        } else if (!line.ends_with(' ')) {
+            line += ' ';
+        }
+    }
+    return line;
+}
 
 SoapEnvelope::SoapEnvelope(xml::Document document) : document_(std::move(document)) {
     const xml::Element root = document_.root();

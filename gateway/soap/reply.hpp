@@ -20,6 +20,7 @@ public:
     xml::Element body() const { return body_; }
     /// Throws SoapFault if the body holds one.
     void check_for_fault() const;
+    xml::Document release() && { return std::move(document_); }
 
 private:
     xml::Document document_;
