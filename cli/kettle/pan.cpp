@@ -123,7 +123,7 @@ private:
     }
 
     int list_parameters(const Transformation& transformation) const {
-        for (const Parameter& parameter : transformation.parameters()) {
+        for (const NamedParameter& parameter : transformation.parameters()) {
             std::string value;
             for (const auto& [name, given] : flags_.parameters()) {
                 value = name == parameter.name ? given : value;

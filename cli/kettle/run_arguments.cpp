@@ -29,7 +29,7 @@ RunOptions RunArguments::options_for(const Transformation& transformation) const
         throw Error(fmt::format("--batch-size must be 1 to {}", most_batch_rows));
     }
     std::vector<std::string> declared;
-    for (const Parameter& parameter : transformation.parameters()) {
+    for (const NamedParameter& parameter : transformation.parameters()) {
         declared.push_back(parameter.name);
     }
     for (const auto& [name, value] : parameters) {

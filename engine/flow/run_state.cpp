@@ -20,7 +20,7 @@ std::size_t reservable_memory(std::size_t process_limit) {
 
 Variables variables_of(const Transformation& transformation, const RunOptions& options, bool checking) {
     Variables variables = transformation.variables_for_run(options.variables, options.parameters);
-    for (const Parameter& parameter : transformation.parameters()) {
+    for (const NamedParameter& parameter : transformation.parameters()) {
         // A parameter with no default will be given when the file runs. Until then it is like an unset variable.
         if (checking && variables.find(parameter.name) == "") {
             variables.set(parameter.name, "${" + parameter.name + " }");

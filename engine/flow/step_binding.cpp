@@ -32,6 +32,10 @@ const Schema* StepCopy::Inlet::schema() const {
     return source->output_known_ ? &source->output_ : nullptr;
 }
 
+const Schema& StepCopy::Stream::checked_schema() const {
+    return conflict.empty() ? schema : throw Error(conflict);
+}
+
 bool StepCopy::inputs_known() const {
     return std::all_of(inlets_.begin(), inlets_.end(), [](const Inlet& inlet) { return inlet.schema(); });
 }
@@ -48,6 +52,9 @@ void StepCopy::bind() {
     rejects_own_rows_ = is_source_;
 
     step_ = options_->bind(*this);
+    if (!reads_separately_) {
+        main_.checked_schema();
+    }
     if (writes_ && !run_.options.preview_step.empty()) {
         stand_in_for_writer();
     }
@@ -96,9 +103,9 @@ StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
             difference = name_difference(stream.schema, *inlet.schema());
         }
         if (!difference.empty()) {
-            throw Error(fmt::format("the rows from {} and {} differ in layout: {}",
-                                    in_quotes(inlets.front().source->identity_.name),
-                                    in_quotes(inlet.source->identity_.name), difference));
+            stream.conflict = fmt::format("the rows from {} and {} differ in layout: {}",
+                                          in_quotes(inlets.front().source->identity_.name),
+                                          in_quotes(inlet.source->identity_.name), difference);
         }
         stream.queues.push_back(inlet.queue);
     }
@@ -115,7 +122,7 @@ std::vector<StepCopy::Inlet> StepCopy::inlets_from(std::string_view step) const 
 
 Input StepCopy::add_side_stream(const std::vector<Inlet>& inlets) {
     side_streams_.push_back(stream_of(inlets));
-    return {side_streams_.size() - 1, inlets.front().source->identity_.name, side_streams_.back().schema};
+    return {side_streams_.size() - 1, inlets.front().source->identity_.name, side_streams_.back().checked_schema()};
 }
 
 Input StepCopy::input_from(std::string_view step) {
@@ -129,6 +136,7 @@ Input StepCopy::input_from(std::string_view step) {
 }
 
 std::vector<Input> StepCopy::separate_inputs() {
+    reads_separately_ = true;
     std::vector<Input> inputs;
     for (const Inlet& inlet : inlets_) {
         if (std::find(main_.queues.begin(), main_.queues.end(), inlet.queue) != main_.queues.end()) {
@@ -152,7 +160,7 @@ void StepCopy::require_step(std::string_view step) const {
 
 void StepCopy::set_rejected(Schema schema) {
     rejected_ = std::move(schema);
-    rejects_own_rows_ = rejects_own_rows_ || !rejected_.layout_difference(main_.schema).empty();
+    rejects_own_rows_ = true;
 }
 
 void StepCopy::warn(std::string message) {

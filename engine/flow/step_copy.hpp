@@ -58,7 +58,7 @@ public:
 
     // Binding
     bool has_input() const override { return !main_.queues.empty(); }
-    const Schema& input() const override { return main_.schema; }
+    const Schema& input() const override { return main_.checked_schema(); }
     Input input_from(std::string_view step) override;
     std::vector<Input> separate_inputs() override;
     Target target(std::string_view step) override;
@@ -105,6 +105,9 @@ private:
         Schema schema;
         std::int64_t rows = 0;
         std::size_t last_rows = 0; ///< of the batch read last
+        std::string conflict;      ///< how the queues' layouts differ, if they do
+
+        const Schema& checked_schema() const;
     };
 
     /// Unwinds a source that was told to stop, as if it had no more rows.
@@ -157,6 +160,7 @@ private:
     bool left_out_ = false;
     bool deferred_ = false;
     bool writes_ = false;
+    bool reads_separately_ = false;
     bool rejects_own_rows_ = false;
 
     Stream main_;

@@ -81,7 +81,7 @@ Variables Transformation::variables_for_run(Variables variables,
     variables.set("Internal.Slave.Transformation.Number", "0");
     variables.set("Internal.Slave.Server.Name", "slave-trans-name");
     variables.set("Internal.Cluster.Size", "1");
-    for (const Parameter& parameter : parameters_) {
+    for (const NamedParameter& parameter : parameters_) {
         variables.set(parameter.name, parameter.default_value);
         for (const auto& [name, value] : given) {
             if (name == parameter.name && !value.empty()) {

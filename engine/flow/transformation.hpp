@@ -9,7 +9,7 @@
 
 namespace lather {
 
-struct Parameter {
+struct NamedParameter {
     std::string name;
     std::string default_value;
     std::string description;
@@ -69,7 +69,7 @@ public:
     /// The file, or else the name.
     const std::string& origin() const { return file_.empty() ? name_ : file_; }
     const Node& document() const { return *document_; }
-    const std::vector<Parameter>& parameters() const { return parameters_; }
+    const std::vector<NamedParameter>& parameters() const { return parameters_; }
 
     /// `variables` with the Internal ones, and with each parameter as given or else at its default.
     Variables variables_for_run(Variables variables,
@@ -81,7 +81,7 @@ private:
     std::shared_ptr<const Node> document_;
     std::string file_;
     std::string name_;
-    std::vector<Parameter> parameters_;
+    std::vector<NamedParameter> parameters_;
 };
 
 /// Works out what runs. The graph points into `document`. Throws Refusal, naming `origin`.
