@@ -10,6 +10,7 @@
 #include <unicode/regex.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace lather {
 namespace {
@@ -76,7 +77,9 @@ struct IcuEngine::State {
             const std::size_t offset = text.size() - rest.size();
             const char32_t character = take_character(rest);
             U16_APPEND_UNSAFE(out, length, character);
-            offsets.resize(length, offset);
+            while (std::cmp_less(offsets.size(), length)) {
+                offsets.push_back(offset);
+            }
         }
         offsets.push_back(text.size());
         units.releaseBuffer(length);

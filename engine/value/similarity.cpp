@@ -1,5 +1,6 @@
 #include "engine/value/similarity.hpp"
 
+#include "engine/base/error.hpp"
 #include "engine/value/strings.hpp"
 
 #include <algorithm>
@@ -18,6 +19,14 @@ std::pair<Characters, Characters> decode_both(std::string_view left, std::string
     return {decode_characters(left, left_characters), decode_characters(right, right_characters)};
 }
 
+/// The work grows with the product of the lengths, and nothing can stop it half way.
+void require_little_work(std::size_t length, std::size_t other_length) {
+    constexpr std::size_t longest = 10'000;
+    if (length * other_length > longest * longest) {
+        throw ValueError("the texts are too long to compare: the limit is 10,000 characters against 10,000");
+    }
+}
+
 std::size_t common_prefix(Characters left, Characters right) {
     return std::ranges::mismatch(left, right).in1 - left.begin();
 }
@@ -31,6 +40,7 @@ std::int64_t whole_distance(std::string_view left_text, std::string_view right_t
 /// Gives the paired characters in the order of `text`, and marks their partners in `taken`.
 void pair_up(Characters text, Characters other, std::size_t before, std::size_t after, std::u32string& paired,
              std::vector<char>& taken) {
+    require_little_work(text.size(), other.size());
     paired.clear();
     taken.assign(other.size(), 0);
     for (std::size_t place = 0; place < text.size(); ++place) {
@@ -94,6 +104,7 @@ std::size_t edit_distance(Characters left, Characters right, Edits edits, std::s
     const std::size_t shared = common_prefix(left, right);
     left.remove_prefix(shared);
     right.remove_prefix(shared);
+    require_little_work(left.size(), std::min(right.size(), 2 * most + 1));
 
     // Three rows of the table of costs, of which only the cells within `most` of the diagonal are worked out.
     const std::size_t width = right.size() + 1;
@@ -187,10 +198,11 @@ double pair_similarity(Characters left_pairs, Characters right_pairs) {
     const std::size_t pairs = (left_pairs.size() + right_pairs.size()) / 2;
     std::size_t common = 0;
     while (!left_pairs.empty() && !right_pairs.empty()) {
-        const int order = left_pairs.substr(0, 2).compare(right_pairs.substr(0, 2));
-        common += order == 0 ? 1 : 0;
-        left_pairs.remove_prefix(order <= 0 ? 2 : 0);
-        right_pairs.remove_prefix(order >= 0 ? 2 : 0);
+        const std::uint64_t left = std::uint64_t{left_pairs[0]} << 32 | left_pairs[1];
+        const std::uint64_t right = std::uint64_t{right_pairs[0]} << 32 | right_pairs[1];
+        common += left == right ? 1 : 0;
+        left_pairs.remove_prefix(left <= right ? 2 : 0);
+        right_pairs.remove_prefix(left >= right ? 2 : 0);
     }
     return 2.0 * common / pairs;
 }

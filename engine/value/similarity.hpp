@@ -1,4 +1,5 @@
 // How alike two texts are. They are compared by character, and nothing is allocated for each pair.
+// A pair that is more work than 10,000 characters against 10,000 throws ValueError.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,7 @@
 #include "engine/value/strings.hpp"
 
 #include "engine/base/error.hpp"
+#include "engine/base/words.hpp"
 
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
@@ -9,6 +10,8 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 namespace lather {
 namespace {
@@ -25,20 +28,51 @@ constexpr std::size_t units_of(unsigned char byte) {
     return static_cast<std::size_t>((byte & 0xC0) != 0x80) + static_cast<std::size_t>(byte >= 0xF0);
 }
 
-/// Whether no letter outside ASCII has a case. U+3000 to U+9FFF, most Chinese and Japanese, has none.
-bool has_only_ascii_case(std::string_view text) {
-    return std::all_of(text.begin(), text.end(),
-                       [](unsigned char byte) { return byte < 0xC0 || is_between(byte, 0xE3, 0xE9); });
+char* room_in(std::string& buffer, std::size_t bytes) {
+    if (buffer.size() < bytes) {
+        buffer.resize(bytes);
+    }
+    return buffer.data();
 }
 
-/// Gives the ASCII letters from `a` on their other case.
-std::string_view flip_ascii_case(std::string_view text, char a, std::string& buffer) {
-    buffer.resize(std::max(buffer.size(), text.size()));
-    char* out = buffer.data();
-    for (const char byte : text) {
-        *out++ = static_cast<char>(byte ^ (static_cast<unsigned char>(byte - a) <= 'z' - 'a' ? case_bit : 0));
+constexpr std::uint64_t each_byte = 0x0101010101010101;
+constexpr std::uint64_t high_bits = 0x80 * each_byte;
+
+/// Calls `visit` with each eight bytes of `text`, the last of them filled up with zeros.
+template <class Visit> void for_each_word(std::string_view text, Visit visit) {
+    const char* const end = text.data() + text.size();
+    const std::size_t tail = text.size() % 8;
+    for (const char* next = text.data(); next != end - tail; next += 8) {
+        visit(load_unaligned<std::uint64_t>(next));
     }
-    return {buffer.data(), text.size()};
+    std::uint64_t word = 0;
+    if (text.size() < 8) {
+        for (std::size_t place = 0; place < tail; ++place) {
+            word |= std::uint64_t{static_cast<unsigned char>(text[place])} << (8 * place);
+        }
+    } else {
+        word = load_unaligned<std::uint64_t>(end - 8) >> (56 - 8 * tail) >> 8;
+    }
+    visit(word);
+}
+
+/// The high bit of each byte that lies from `first` to `last`, which are both ASCII or both not.
+constexpr std::uint64_t bytes_between(std::uint64_t word, unsigned first, unsigned last) {
+    const std::uint64_t low = word & ~high_bits;
+    const std::uint64_t inside = (low + (0x80 - first % 0x80) * each_byte) & ~(low + (0x7F - last % 0x80) * each_byte);
+    return inside & (first < ascii_end ? ~word : word) & high_bits;
+}
+
+/// Gives the ASCII letters from `a` on their other case; or nothing, if some other letter may have a case.
+/// U+3000 to U+9FFF, which is most Chinese and Japanese, has none.
+std::optional<std::string_view> flip_ascii_case(std::string_view text, char a, std::string& buffer) {
+    char* out = room_in(buffer, text.size() + 8);
+    std::uint64_t others = 0;
+    for_each_word(text, [&](std::uint64_t word) {
+        others |= bytes_between(word, 0xC0, 0xFF) & ~bytes_between(word, 0xE3, 0xE9);
+        out = store_unaligned(out, word ^ (bytes_between(word, a, a + 25) >> 2));
+    });
+    return others == 0 ? std::optional(std::string_view(buffer.data(), text.size())) : std::nullopt;
 }
 
 template <class Transform>
@@ -62,15 +96,18 @@ template <class Change> std::string_view map_characters(std::string_view text, s
 }
 
 template <class Drop> std::string_view without(std::string_view text, std::string& buffer, Drop drop) {
-    buffer.resize(std::max(buffer.size(), text.size()));
-    char* out = buffer.data();
-    for (std::string_view rest = text; !rest.empty();) {
-        const char* start = rest.data();
-        if (!drop(take_character(rest))) {
-            do {
-                *out++ = *start++;
-            } while (start != rest.data());
+    char* out = room_in(buffer, text.size());
+    bool keeps = false;
+    for (std::size_t place = 0; place < text.size(); ++place) {
+        const unsigned char byte = text[place];
+        if (byte < ascii_end) {
+            keeps = !drop(byte);
+        } else if (units_of(byte) > 0) {
+            std::string_view rest = text.substr(place);
+            keeps = !drop(take_character(rest));
         }
+        *out = text[place];
+        out += keeps ? 1 : 0;
     }
     const std::string_view kept(buffer.data(), out);
     return kept.size() == text.size() ? text : kept;
@@ -98,14 +135,12 @@ void append_copies(std::string& buffer, std::string_view filler, std::size_t cop
 } // namespace
 
 bool is_ascii(std::string_view text) {
-    unsigned char bits = 0;
-    for (const unsigned char byte : text) {
-        bits |= byte;
-    }
-    return bits < ascii_end;
+    std::uint64_t bits = 0;
+    for_each_word(text, [&](std::uint64_t word) { bits |= word; });
+    return (bits & high_bits) == 0;
 }
 
-char32_t take_character(std::string_view& text) {
+char32_t take_any_character(std::string_view& text) {
     std::size_t used = 0;
     UChar32 character = 0;
     U8_NEXT_OR_FFFD(reinterpret_cast<const unsigned char*>(text.data()), used, text.size(), character);
@@ -125,10 +160,11 @@ void append_character(std::string& text, char32_t character) {
 }
 
 std::size_t utf16_length(std::string_view text) {
-    std::size_t units = 0;
-    for (const char byte : text) {
-        units += units_of(byte);
-    }
+    const auto count = [](std::uint64_t marks) { return (marks >> 7) * each_byte >> 56; };
+    std::size_t units = text.size();
+    for_each_word(text, [&](std::uint64_t word) {
+        units += count(bytes_between(word, 0xF0, 0xFF)) - count(bytes_between(word, 0x80, 0xBF));
+    });
     return units;
 }
 
@@ -149,8 +185,8 @@ std::string_view utf16_substring(std::string_view text, std::size_t first, std::
 }
 
 std::string_view upper_case(std::string_view text, std::string& buffer) {
-    if (has_only_ascii_case(text)) {
-        return flip_ascii_case(text, 'a', buffer);
+    if (const auto flipped = flip_ascii_case(text, 'a', buffer)) {
+        return *flipped;
     }
     return transformed(text, buffer, [](icu::StringPiece from, icu::ByteSink& to, UErrorCode& status) {
         icu::CaseMap::utf8ToUpper("", 0, from, to, nullptr, status);
@@ -158,8 +194,8 @@ std::string_view upper_case(std::string_view text, std::string& buffer) {
 }
 
 std::string_view lower_case(std::string_view text, std::string& buffer) {
-    if (has_only_ascii_case(text)) {
-        return flip_ascii_case(text, 'A', buffer);
+    if (const auto flipped = flip_ascii_case(text, 'A', buffer)) {
+        return *flipped;
     }
     return transformed(text, buffer, [](icu::StringPiece from, icu::ByteSink& to, UErrorCode& status) {
         icu::CaseMap::utf8ToLower("", 0, from, to, nullptr, status);
@@ -167,23 +203,34 @@ std::string_view lower_case(std::string_view text, std::string& buffer) {
 }
 
 std::string_view folded_case(std::string_view text, std::string& buffer) {
-    if (has_only_ascii_case(text)) {
-        return flip_ascii_case(text, 'A', buffer);
+    if (const auto flipped = flip_ascii_case(text, 'A', buffer)) {
+        return *flipped;
     }
     return map_characters(text, buffer, [](UChar32 character) { return u_tolower(u_toupper(character)); });
 }
 
 std::string_view init_cap(std::string_view text, std::string& buffer) {
-    return map_characters(text, buffer, [in_word = false](UChar32 character) mutable -> UChar32 {
-        const bool starts_word = !in_word;
-        if (character >= static_cast<UChar32>(ascii_end)) {
-            in_word = u_isalnum(character) != 0;
-            return starts_word ? u_toupper(character) : u_tolower(character);
+    bool in_word = false;
+    const auto starts_word = [&in_word](char32_t character) {
+        const bool word_part = character < ascii_end ? is_between(character | case_bit, 'a', 'z') ||
+                                                           is_digit(character) || character == '_'
+                                                     : u_isalnum(static_cast<UChar32>(character)) != 0;
+        return !std::exchange(in_word, word_part);
+    };
+    const auto lower = flip_ascii_case(text, 'A', buffer);
+    if (!lower) {
+        return map_characters(text, buffer, [&](UChar32 character) {
+            return starts_word(character) ? u_toupper(character) : u_tolower(character);
+        });
+    }
+    for (std::string_view rest = *lower; !rest.empty();) {
+        char& first_byte = buffer[text.size() - rest.size()];
+        const char32_t character = take_character(rest);
+        if (starts_word(character) && is_between(character, 'a', 'z')) {
+            first_byte ^= case_bit;
         }
-        const bool letter = is_between(character | case_bit, 'a', 'z');
-        in_word = letter || is_digit(character) || character == '_';
-        return letter ? (character | case_bit) ^ (starts_word ? case_bit : 0) : character;
-    });
+    }
+    return *lower;
 }
 
 std::string_view composed(std::string_view text, std::string& buffer) {

@@ -12,8 +12,17 @@ using TextRule = std::string_view (*)(std::string_view text, std::string& buffer
 
 bool is_ascii(std::string_view text);
 
-/// Takes the first character off `text`, which is not empty.
-char32_t take_character(std::string_view& text);
+/// Takes the first character off `text`, which is not empty. Invalid bytes give U+FFFD.
+char32_t take_any_character(std::string_view& text);
+/// The same, and quick for ASCII.
+inline char32_t take_character(std::string_view& text) {
+    const unsigned char first = text.front();
+    if (first > 0x7F) {
+        return take_any_character(text);
+    }
+    text.remove_prefix(1);
+    return first;
+}
 void append_character(std::string& text, char32_t character);
 
 /// Java's String.length().

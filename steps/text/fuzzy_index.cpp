@@ -14,13 +14,29 @@ namespace {
 
 using enum FuzzyAlgorithm;
 
+/// A bit for each character that occurs, which rules out most candidates before they are compared.
+std::uint64_t letters_of(std::u32string_view text) {
+    std::uint64_t letters = 0;
+    for (const char32_t character : text) {
+        letters |= std::uint64_t{1} << (character % 64);
+    }
+    return letters;
+}
+
+/// How many characters of a text, at least, have no equal in another.
+std::size_t unmatched(std::uint64_t letters, std::uint64_t other_letters) {
+    return std::popcount(letters & ~other_letters);
+}
+
 /// The candidates as characters, in the form in which the algorithm compares them.
 class ScanningIndex : public FuzzyIndex {
 protected:
     ScanningIndex(const FuzzyRule& rule, std::span<const std::string_view> candidates) : rule_(rule) {
         for (const std::string_view candidate : candidates) {
-            characters_ += prepared(candidate);
+            const std::u32string_view characters = prepared(candidate);
+            characters_ += characters;
             ends_.push_back(characters_.size());
+            letters_.push_back(letters_of(characters));
         }
     }
 
@@ -40,6 +56,7 @@ protected:
     bool in_range(double measure) const { return measure >= rule_.least && measure <= rule_.most; }
 
     FuzzyRule rule_;
+    std::vector<std::uint64_t> letters_;
 
 private:
     std::u32string characters_;
@@ -51,11 +68,7 @@ private:
 class DistanceIndex final : public ScanningIndex {
 public:
     DistanceIndex(const FuzzyRule& rule, std::span<const std::string_view> candidates)
-        : ScanningIndex(rule, candidates), farthest_(static_cast<std::size_t>(std::clamp(rule.most, 0.0, 1e9))) {
-        for (RowIndex row = 0; row < size(); ++row) {
-            letters_.push_back(letters_of(candidate(row)));
-        }
-    }
+        : ScanningIndex(rule, candidates), farthest_(static_cast<std::size_t>(std::clamp(rule.most, 0.0, 1e9))) {}
 
     RowIndex find_closest(std::string_view text, Value& measure) override {
         RowIndex closest = no_row;
@@ -73,15 +86,6 @@ public:
     }
 
 private:
-    /// A bit for each character that occurs. Each bit that one text has and another lacks takes an edit.
-    static std::uint64_t letters_of(std::u32string_view text) {
-        std::uint64_t letters = 0;
-        for (const char32_t character : text) {
-            letters |= std::uint64_t{1} << (character * 0x9E3779B1U >> 26);
-        }
-        return letters;
-    }
-
     /// Calls `found` for each match whose distance is below the limit, which `found` may lower.
     template <class Found> void scan(std::string_view text, Found found) {
         const std::u32string_view wanted = prepared(text);
@@ -89,8 +93,7 @@ private:
         const Edits edits = rule_.algorithm == Damerau ? Edits::Damerau : Edits::Levenshtein;
         std::size_t limit = farthest_ + 1;
         for (RowIndex row = 0; row < size() && limit > 0; ++row) {
-            const std::size_t fewest =
-                std::max(std::popcount(letters & ~letters_[row]), std::popcount(letters_[row] & ~letters));
+            const std::size_t fewest = std::max(unmatched(letters, letters_[row]), unmatched(letters_[row], letters));
             const std::size_t distance =
                 fewest < limit ? edit_distance(candidate(row), wanted, edits, limit - 1) : limit;
             if (distance < limit && in_range(static_cast<double>(distance))) {
@@ -100,7 +103,6 @@ private:
     }
 
     std::size_t farthest_;
-    std::vector<std::uint64_t> letters_;
 };
 
 class SimilarityIndex final : public ScanningIndex {
@@ -112,11 +114,10 @@ public:
 
     RowIndex find_closest(std::string_view text, Value& measure) override {
         RowIndex closest = no_row;
-        double best = 0;
-        scan(text, [&](RowIndex row, double similarity) {
-            if (similarity > best) {
+        scan(text, [&](RowIndex row, double similarity, double& floor) {
+            if (similarity > (closest == no_row ? 0 : floor)) {
                 closest = row;
-                measure = best = similarity;
+                measure = floor = similarity;
             }
         });
         return closest;
@@ -124,17 +125,38 @@ public:
 
     void find_all(std::string_view text, RowList& matches) override {
         matches.clear();
-        scan(text, [&](RowIndex row, double /*similarity*/) { matches.push_back(row); });
+        scan(text, [&](RowIndex row, double /*similarity*/, double& /*floor*/) { matches.push_back(row); });
     }
 
 private:
+    /// Calls `found` for each match, but may pass over those below the floor, which `found` may raise.
     template <class Found> void scan(std::string_view text, Found found) {
         const std::u32string_view wanted = prepared(text);
+        const std::uint64_t letters = letters_of(wanted);
+        double floor = rule_.least;
         for (RowIndex row = 0; row < size(); ++row) {
-            if (const double similarity = similarity_(candidate(row), wanted); in_range(similarity)) {
-                found(row, similarity);
+            const std::u32string_view other = candidate(row);
+            const std::size_t common = std::min(wanted.size() - unmatched(letters, letters_[row]),
+                                                other.size() - unmatched(letters_[row], letters));
+            if (ceiling(wanted, other, static_cast<double>(common)) + 1e-9 < floor) {
+                continue;
+            }
+            if (const double similarity = similarity_(other, wanted); in_range(similarity)) {
+                found(row, similarity, floor);
             }
         }
+    }
+
+    /// The greatest similarity of texts that have no more than `common` characters in common.
+    double ceiling(std::u32string_view left, std::u32string_view right, double common) const {
+        if (common == 0) {
+            return 0;
+        }
+        if (rule_.algorithm == LetterPairs) {
+            return 2 * common / (left.size() + right.size());
+        }
+        const double jaro = (common / left.size() + common / right.size() + 1) / 3;
+        return rule_.algorithm == JaroWinkler && left.front() == right.front() ? jaro + 0.4 * (1 - jaro) : jaro;
     }
 
     double (*similarity_)(std::u32string_view, std::u32string_view);

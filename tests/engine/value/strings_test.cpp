@@ -36,7 +36,22 @@ TEST_CASE("letter case follows Java") {
     CHECK(through(lower_case, "ΟΔΟΣ @[") == "οδος @[");
     CHECK(through(folded_case, "ΟΔΟΣ") == through(folded_case, "οδος"));
     CHECK(through(init_cap, "o'NEIL mc_COY 4X élan") == "O'Neil Mc_coy 4x Élan");
+    CHECK(through(init_cap, "o'NEIL 北x 北。x") == "O'Neil 北x 北。X");
     CHECK(through(only_digits, "a1北２½") == "1２");
+}
+
+TEST_CASE("rules that work on eight bytes at once hold at every length") {
+    std::string text;
+    std::string upper;
+    for (std::size_t length = 0; length < 26; ++length) {
+        CHECK(is_ascii(text));
+        CHECK_FALSE(is_ascii(text + "é"));
+        CHECK(utf16_length(text + "北😀") == length + 3);
+        CHECK(through(upper_case, text + "北z") == upper + "北Z");
+        CHECK(through(lower_case, upper + "É") == text + "é");
+        text += static_cast<char>('a' + length);
+        upper += static_cast<char>('A' + length);
+    }
 }
 
 TEST_CASE("padding cuts the outermost copy of the filler") {
@@ -65,6 +80,14 @@ TEST_CASE("distances and similarities") {
     CHECK(jaro_winkler_similarity("DIXON", "DICKSONX") == Approx(0.813333));
     CHECK(jaro_similarity("", "") == 0);
     CHECK(pair_similarity(letter_pairs(U"FRANCE"), letter_pairs(U"FRENCH")) == Approx(0.4));
+}
+
+TEST_CASE("texts that would take too long to compare are refused") {
+    const std::string left(20'000, 'a');
+    const std::string right(20'000, 'b');
+    CHECK_THROWS_AS(levenshtein_distance(left, right), ValueError);
+    CHECK_THROWS_AS(jaro_similarity(left, right), ValueError);
+    CHECK(levenshtein_distance(left, "ab") == 19'999);
 }
 
 TEST_CASE("a limit on the distance changes none that is within it") {

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from support.ktr import grid, step
@@ -35,6 +37,17 @@ def matched(run_steps, algorithm, *values, names=NAMES, expect=0, **options):
 ])
 def test_algorithms(run_steps, algorithm, value, options, expected):
     assert matched(run_steps, algorithm, value, None, **options) == [expected, [None] * len(expected)]
+
+
+@pytest.mark.parametrize("algorithm, best", [("levenshtein", min), ("jaro", max), ("jarowinkler", max),
+                                             ("pairsimilarity", max)])
+def test_skipping_unlikely_values_never_misses_the_closest(run_steps, algorithm, best):
+    chance = random.Random(3)
+    words = ["".join(chance.choices("abcde北", k=chance.randint(2, 7))) for _ in range(70)]
+    names, values = words[:10], words[10:]
+    one_by_one = zip(*(matched(run_steps, algorithm, *values, names=[name]) for name in names))
+    expected = [best((row[1] for row in rows if row[1] is not None), default=None) for rows in one_by_one]
+    assert [row[1] for row in matched(run_steps, algorithm, *values, names=names)] == expected
 
 
 def test_an_empty_lookup_stream_matches_nothing(run_steps):

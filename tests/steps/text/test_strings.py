@@ -38,7 +38,7 @@ def test_cuts_at_the_edges(run_steps):
 
 
 @pytest.mark.parametrize("line, expected", [
-    ({"replace_string": "é"}, "É_ a.b é猫".replace("é", "_")),
+    ({"replace_string": "é"}, "É_ a.b _猫"),
     ({"replace_string": "é", "is_unicode": "yes"}, "__ a.b _猫"),
     ({"replace_string": "A.", "whole_word": "yes"}, "Éé _b é猫"),
     ({"replace_string": ".", "replace_by_string": "\\"}, "Éé a\\b é猫"),
