@@ -1,5 +1,6 @@
 #include "engine/base/text.hpp"
 #include "engine/data/conversions.hpp"
+#include "engine/value/civil.hpp"
 #include "engine/value/decimal_math.hpp"
 #include "engine/value/internet_address.hpp"
 #include "engine/value/iso.hpp"
@@ -98,6 +99,17 @@ bool counts_as_number(Type type) {
     return type != Type::None && type != Type::Binary && type != Type::String;
 }
 
+/// Kettle counts nanoseconds on the way to a Timestamp, though milliseconds on the way back.
+Conversion with_nanos_since_1970(Type from) {
+    const Conversion split = cast_all<std::int64_t>(Type::Timestamp, [](std::int64_t nanos) {
+        return Instant{floor_divide(nanos, nanos_per_milli),
+                       static_cast<std::int32_t>(floor_modulo(nanos, nanos_per_milli))};
+    });
+    return [whole = cast_conversion(from, Type::Integer), split](const Column& column, Faults& faults) {
+        return split(whole(column, faults), faults);
+    };
+}
+
 Conversion refusal(Type from, Type to) {
     return [from, to](const Column& column, Faults& faults) {
         for (std::size_t row = 0; row < column.size(); ++row) {
@@ -121,6 +133,9 @@ Conversion cast_conversion(Type from, Type to) {
     }
     if (is_temporal(from) && is_temporal(to)) {
         return cast_all<Instant>(to, [](Instant instant) { return Instant{instant.millis, 0, instant.skipped}; });
+    }
+    if (is_numeric(from) && to == Type::Timestamp) {
+        return with_nanos_since_1970(from);
     }
     if (!counts_as_number(from) || !counts_as_number(to)) {
         return refusal(from, to);

@@ -74,8 +74,11 @@ std::string guess_encoding(const Pieces& pieces) {
     if (is_ascii(head)) {
         return "US-ASCII";
     }
-    if (is_valid_utf8(head)) {
-        return "UTF-8";
+    // The piece may end within a character.
+    for (std::size_t cut = 0; cut < 4 && !is_ascii(head); ++cut, head.remove_suffix(1)) {
+        if (is_valid_utf8(head)) {
+            return "UTF-8";
+        }
     }
     UErrorCode status = U_ZERO_ERROR;
     const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));

@@ -59,24 +59,25 @@ std::int64_t DateFields::hour() const {
     return (of_half == 'h' && get('h') == 12 ? 0 : get(of_half)) + (get('a', 1) - 1) * 12;
 }
 
+std::optional<int> DateFields::offset_at(Instant instant) const {
+    if (daylight_ && *daylight_ != local_time(instant, pattern_.zone).daylight) {
+        return pattern_.own_zone_names[*daylight_ ? 1 : 0].offset;
+    }
+    return offset_;
+}
+
 Instant DateFields::to_instant() const {
     const std::int64_t second =
         day() * seconds_per_day + (hour() * 60 + get('m')) * 60 + get('s') + floor_divide(get('S'), 1000);
     const int nanos =
         static_cast<int>(floor_modulo(get('S'), 1000)) * nanos_per_milli + get(DatePattern::fraction_letter);
     const Instant on_wall = pattern_.zone.rules().from_wall(second, nanos);
-    std::optional<int> offset = offset_;
-    if (daylight_ && *daylight_ != local_time(on_wall, pattern_.zone).daylight) {
-        offset = pattern_.own_zone_names[*daylight_ ? 1 : 0].offset;
-    }
+    const std::optional<int> offset = offset_at(on_wall);
     return {offset ? (second - *offset) * 1000 + nanos / nanos_per_milli : on_wall.millis, on_wall.nanos};
 }
 
 std::string_view DateFields::contradiction(Instant instant) const {
-    std::optional<int> offset = offset_;
-    if (daylight_ && *daylight_ != local_time(instant, pattern_.zone).daylight) {
-        offset = pattern_.own_zone_names[*daylight_ ? 1 : 0].offset;
-    }
+    const std::optional<int> offset = offset_at(instant);
     const LocalTime time = offset ? local_time(instant, *offset) : local_time(instant, pattern_.zone);
     const auto differs = [&](std::string_view some) {
         return std::ranges::any_of(

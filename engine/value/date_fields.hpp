@@ -33,6 +33,8 @@ private:
     char day_letter() const;
     std::int64_t day() const;
     std::int64_t hour() const;
+    /// What the text gave, unless the zone's own rules apply.
+    std::optional<int> offset_at(Instant instant) const;
 
     const DatePattern& pattern_;
     std::array<int, 'z' - 'A' + 1> values_;

@@ -64,7 +64,12 @@ private:
     }
 
     bool starts_with_word(std::string_view word) const {
-        return !word.empty() && same_name(rest_.substr(0, word.size()), word);
+        // ASCII letters that differ in more than case settle it without Unicode's tables.
+        if (word.empty() || rest_.empty() ||
+            (static_cast<signed char>(word[0] | rest_[0]) >= 0 && ((word[0] ^ rest_[0]) & ~0x20) != 0)) {
+            return false;
+        }
+        return same_name(rest_.substr(0, word.size()), word);
     }
 
     bool scan_part(const DatePattern::Part& part, bool abuts) {

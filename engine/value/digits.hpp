@@ -12,8 +12,6 @@
 
 namespace lather {
 
-static_assert(std::endian::native == std::endian::little, "digits are packed with the first in the lowest byte");
-
 template <class T, std::size_t Count> constexpr std::array<T, Count> make_powers_of_ten() {
     std::array<T, Count> powers{1};
     for (std::size_t exponent = 1; exponent < Count; ++exponent) {
@@ -143,6 +141,11 @@ inline char* write_digits(char* out, std::uint64_t number) {
     return write_digits(out, number, count_digits(number));
 }
 
+inline char* write_integer(char* out, std::int64_t number) {
+    *out = '-';
+    return write_digits(out + (number < 0 ? 1 : 0), magnitude_of(number));
+}
+
 inline constexpr auto digit_pairs = [] {
     std::array<std::array<char, 2>, 100> pairs{};
     for (std::size_t number = 0; number < pairs.size(); ++number) {
@@ -161,13 +164,17 @@ inline constexpr int most_fraction_digits = 16;
 
 /// Writes `fraction` / 10^scale as 16 digits, and gives how many come before the trailing zeros.
 inline int write_fraction(char* out, std::uint64_t fraction, int scale) {
-    const std::uint64_t aligned = fraction * powers_of_ten[most_fraction_digits - scale];
-    const std::uint64_t head = spread_digits(aligned / powers_of_ten[8]);
-    const std::uint64_t rest = aligned % powers_of_ten[8];
-    const std::uint64_t tail = rest == 0 ? 0 : spread_digits(rest);
-    store_unaligned(out, head | each_byte('0'));
-    store_unaligned(out + 8, tail | each_byte('0'));
-    return rest == 0 ? 8 - std::countl_zero(head) / 8 : 16 - std::countl_zero(tail) / 8;
+    std::uint64_t head = 0;
+    std::uint64_t tail = 0;
+    if (scale <= 2) {
+        head = load_unaligned<std::uint16_t>(digit_pairs[fraction * powers_of_ten[2 - scale]].data()) & 0x0f0f;
+    } else {
+        const std::uint64_t aligned = fraction * powers_of_ten[most_fraction_digits - scale];
+        head = spread_digits(aligned / powers_of_ten[8]);
+        tail = aligned % powers_of_ten[8] == 0 ? 0 : spread_digits(aligned % powers_of_ten[8]);
+    }
+    store_unaligned(store_unaligned(out, head | each_byte('0')), tail | each_byte('0'));
+    return static_cast<int>(tail == 0 ? significant_bytes(head) : 8 + significant_bytes(tail));
 }
 
 /// Whether `magnitude` is the double nearest to some `unscaled` / 10^scale of at most 15 digits. Those are then its

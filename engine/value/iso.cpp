@@ -242,10 +242,7 @@ Value parse_value(std::string_view text, Type type, const Zone& zone) {
 }
 
 void append_integer(std::string& text, std::int64_t number) {
-    append_written(text, [number](char* out) {
-        *out = '-';
-        return write_digits(out + (number < 0 ? 1 : 0), magnitude_of(number));
-    });
+    append_written(text, [number](char* out) { return write_integer(out, number); });
 }
 
 void append_number(std::string& text, double number) {

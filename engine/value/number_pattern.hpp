@@ -17,6 +17,9 @@ struct NumberPattern {
     /// Throws Error for a malformed mask.
     NumberPattern(std::string_view mask, const Format& symbols);
 
+    /// Whether nothing but a leading minus stands beside the digits.
+    bool has_plain_signs() const { return positive == Affixes{} && negative == Affixes{"-"}; }
+
     std::string mask;
     std::string point;
     std::string group;

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <unicode/uchar.h>
 
+#include <algorithm>
 #include <charconv>
 
 namespace lather {
@@ -47,23 +48,20 @@ private:
 
     /// As in Java, the digits of any script count.
     int copy_digits() {
-        int count = 0;
-        for (; !rest_.empty(); ++count) {
+        const std::size_t before = plain_.size();
+        for (;;) {
+            const std::string_view run(rest_.begin(), std::ranges::find_if_not(rest_, is_digit));
+            plain_ += run;
+            rest_.remove_prefix(run.size());
             std::string_view after = rest_;
-            int digit = -1;
-            if (is_digit(rest_.front())) {
-                digit = rest_.front() - '0';
-                after.remove_prefix(1);
-            } else if (static_cast<signed char>(rest_.front()) < 0) {
-                digit = u_charDigitValue(static_cast<UChar32>(take_character(after)));
-            }
+            const bool is_ascii = rest_.empty() || static_cast<signed char>(rest_.front()) >= 0;
+            const int digit = is_ascii ? -1 : u_charDigitValue(static_cast<UChar32>(take_character(after)));
             if (digit < 0) {
-                break;
+                return static_cast<int>(plain_.size() - before);
             }
             plain_ += static_cast<char>('0' + digit);
             rest_ = after;
         }
-        return count;
     }
 
     int copy_whole_part() {
@@ -126,10 +124,32 @@ struct Signs {
 } // namespace
 
 NumberReader::NumberReader(NumberPattern pattern, bool lenient)
-    : pattern_(std::move(pattern)), lenient_(lenient),
-      quick_(pattern_.positive == NumberPattern::Affixes{} && pattern_.negative == NumberPattern::Affixes{"-"} &&
-             pattern_.point.size() == 1),
+    : pattern_(std::move(pattern)), lenient_(lenient), quick_(pattern_.has_plain_signs() && pattern_.point.size() == 1),
       point_(pattern_.point[0]) {}
+
+/// Like 1,234.5, in up to 16 characters.
+bool NumberReader::read_grouped(std::string_view text, PlainDigits& digits) const {
+    if (pattern_.group_size != 3 || pattern_.group.size() != 1 || pattern_.group[0] == point_ ||
+        text.size() - 1 >= 16 || text[0] == '0') {
+        return false;
+    }
+    digits = {};
+    const char* next = read_digits(text.begin(), text.end(), digits.unscaled);
+    if (next == text.begin() || next - text.begin() > 3) {
+        return false;
+    }
+    for (; text.end() - next >= 4 && next[0] == pattern_.group[0]; next += 4) {
+        if (!is_digit(next[1]) || !is_digit(next[2]) || !is_digit(next[3])) {
+            return false;
+        }
+        digits.unscaled = digits.unscaled * 1000 + (next[1] * 100 + next[2] * 10 + next[3] - '0' * 111);
+    }
+    if (next != text.end() && *next == point_) {
+        digits.scale = static_cast<int>(text.end() - next - 1);
+        next = read_digits(next + 1, text.end(), digits.unscaled);
+    }
+    return next == text.end();
+}
 
 void NumberReader::read(std::string_view text, std::int64_t& number) const {
     const Decimal decimal = to_decimal(plain_spelling(text, Type::Integer), text, Type::Integer);
@@ -141,6 +161,13 @@ void NumberReader::read(std::string_view text, std::int64_t& number) const {
 }
 
 void NumberReader::read(std::string_view text, double& number) const {
+    // Too long to be read quickly, but needing no copy.
+    if (quick_ && point_ == '.' && !text.empty() && is_digit(text.back())) {
+        const auto [end, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
+        if (error == std::errc() && end == text.end()) {
+            return;
+        }
+    }
     const std::string_view plain = text == "\uFFFD" ? "nan" : plain_spelling(text, Type::Number);
     if (plain.empty()) {
         refuse_spelling(text, Type::Number);
@@ -197,6 +224,9 @@ void NumberReader::refuse(std::string_view text, Type type, std::string_view cau
 void NumberReader::refuse_spelling(std::string_view text, Type type) const {
     if (trim(text, Trim::Both) != text) {
         refuse(text, type, "it has blanks around it, and the field is not trimmed");
+    }
+    if (text.find_first_of("eE+") != std::string_view::npos && Decimal::parse(text) && type != Type::BigNumber) {
+        refuse(text, type, "a mask takes no plus sign and no small e, as in 1.5E3; the type BigNumber does");
     }
     if (text.find_first_of(".,") != std::string_view::npos) {
         refuse(text, type,

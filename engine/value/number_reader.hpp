@@ -44,8 +44,10 @@ public:
 private:
     bool read_magnitude(std::string_view text, PlainDigits& digits) const {
         text.remove_prefix(text.starts_with('-') ? 1 : 0);
-        return quick_ && read_plain(text, point_, digits);
+        return quick_ && (read_plain(text, point_, digits) || read_grouped(text, digits));
     }
+
+    bool read_grouped(std::string_view text, PlainDigits& digits) const;
 
     static std::int64_t signed_digits(std::string_view text, PlainDigits digits) {
         return static_cast<std::int64_t>(text.starts_with('-') ? 0 - digits.unscaled : digits.unscaled);

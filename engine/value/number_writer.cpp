@@ -1,7 +1,6 @@
 #include "engine/value/number_writer.hpp"
 
 #include "engine/value/civil.hpp"
-#include "engine/value/decimal_math.hpp"
 
 namespace lather {
 namespace {
@@ -55,6 +54,10 @@ void append_scientific(std::string& text, const NumberPattern& pattern, Digits d
         .append(power);
 }
 
+bool is_tie(const Decimal& shortest, int scale) {
+    return shortest.scale() == scale + 1 && shortest.unscaled() % 10 == 5;
+}
+
 /// Java's digits are the shortest, save where those lie midway between two doubles, as 1e23 does.
 Decimal java_digits(double magnitude) {
     Decimal digits = Decimal::from_double(magnitude).normalised();
@@ -85,6 +88,15 @@ NumberWriter::NumberWriter(NumberPattern pattern) : pattern_(std::move(pattern))
     };
     prefixes_ = {shorten(pattern_.positive.prefix), shorten(pattern_.negative.prefix)};
     suffixes_ = {shorten(pattern_.positive.suffix), shorten(pattern_.negative.suffix)};
+    digits_only_ = quick_ && pattern_.has_plain_signs() && pattern_.least_whole <= 1 && pattern_.group_size == 0 &&
+                   pattern_.least_fraction == 0 && !pattern_.always_point;
+}
+
+char* NumberWriter::write_long_digits(char* out, double number) const {
+    const Decimal shortest = Decimal::from_double(std::abs(number));
+    const int scale = std::min(shortest.scale(), pattern_.most_fraction);
+    return is_tie(shortest, scale) ? nullptr
+                                   : write_decimal(out, number < 0, rescaled(shortest, scale, Rounding::HalfEven));
 }
 
 void NumberWriter::append(std::string& text, double number) const {
@@ -97,8 +109,7 @@ void NumberWriter::append(std::string& text, double number) const {
     } else {
         // Java rounds the shortest digits, and lets the binary value settle a tie among them.
         const Decimal shortest = java_digits(magnitude);
-        const int scale = scale_for(shortest);
-        const bool tie = shortest.scale() == scale + 1 && shortest.unscaled() % 10 == 5;
+        const bool tie = is_tie(shortest, scale_for(shortest));
         append_rounded(text, std::signbit(number), tie ? exact_decimal(magnitude) : shortest);
     }
 }

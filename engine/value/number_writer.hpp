@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/value/decimal.hpp"
+#include "engine/value/decimal_math.hpp"
 #include "engine/value/digits.hpp"
 #include "engine/value/number_pattern.hpp"
 
@@ -22,6 +22,9 @@ public:
 
     /// The same text as append gives, for usual masks and values. Gives its end, or null for all others.
     char* write_quickly(char* out, std::int64_t number) const {
+        if (digits_only_) {
+            return write_integer(out, number);
+        }
         return quick_ ? write_parts(out, number < 0, magnitude_of(number), 0, 0) : nullptr;
     }
 
@@ -36,7 +39,7 @@ public:
         if (scale == pattern_.most_fraction) {
             unscaled = nearest_multiple(magnitude, double_powers_of_ten[scale]);
         } else if (!has_short_digits(magnitude, scale, unscaled)) {
-            return nullptr;
+            return write_long_digits(out, number);
         }
         std::uint64_t fraction = unscaled - whole * powers_of_ten[scale];
         if (fraction == powers_of_ten[scale]) {
@@ -47,14 +50,10 @@ public:
     }
 
     char* write_quickly(char* out, const Decimal& number) const {
-        const auto unscaled = static_cast<std::int64_t>(number.unscaled());
-        const int scale = number.scale();
-        if (!quick_ || number.wide() || unscaled != number.unscaled() || scale < 0 ||
-            scale > std::min(pattern_.most_fraction, most_fraction_digits)) {
-            return nullptr;
+        if (quick_ && number.scale() > pattern_.most_fraction) {
+            return write_decimal(out, number.sign() < 0, rescaled(number, pattern_.most_fraction, Rounding::HalfEven));
         }
-        const std::uint64_t digits = magnitude_of(unscaled);
-        return write_parts(out, unscaled < 0, digits / powers_of_ten[scale], digits % powers_of_ten[scale], scale);
+        return quick_ ? write_decimal(out, number.unscaled() < 0, number) : nullptr;
     }
 
 private:
@@ -112,12 +111,25 @@ private:
         return suffixes_[negative ? 1 : 0].write(out);
     }
 
+    /// For a number that needs no rounding.
+    char* write_decimal(char* out, bool negative, const Decimal& number) const {
+        const auto unscaled = static_cast<std::int64_t>(number.unscaled());
+        const int scale = number.scale();
+        if (number.wide() || unscaled != number.unscaled() || scale < 0 || scale > most_fraction_digits) {
+            return nullptr;
+        }
+        const std::uint64_t digits = magnitude_of(unscaled);
+        return write_parts(out, negative, digits / powers_of_ten[scale], digits % powers_of_ten[scale], scale);
+    }
+
+    char* write_long_digits(char* out, double number) const;
     /// The digits after the point that `magnitude` is rounded to.
     int scale_for(const Decimal& magnitude) const;
     void append_rounded(std::string& text, bool negative, const Decimal& magnitude) const;
 
     NumberPattern pattern_;
     bool quick_ = false;
+    bool digits_only_ = false; ///< an Integer is its digits, after a minus or nothing
     std::array<ShortText, 2> prefixes_;
     std::array<ShortText, 2> suffixes_;
 };

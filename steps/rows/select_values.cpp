@@ -188,7 +188,8 @@ StepType select_values_type() {
         .title = "Select values",
         .summary = "Keeps, orders, renames and removes fields, and converts their types.",
         .notes = "Each of the three lists sees the names that the one before it left. A value that does not convert "
-                 "fails its row. A number becomes a Date or Timestamp as milliseconds since 1970.",
+                 "fails its row. As a number, a date is its milliseconds since 1970; but as in Kettle, a number that "
+                 "becomes a Timestamp counts nanoseconds.",
         .error_code = "SELECT001",
     });
 }

@@ -104,6 +104,7 @@ TEST_CASE("a message names the field, the value, the mask and the cause") {
     CHECK_THROWS_WITH(parsed("0,125", Type::Number), Contains("a group has the wrong size"));
     CHECK_THROWS_WITH(parsed("1,5", Type::Number, {.mask = "#.#"}), Contains("'.' as its decimal symbol"));
     CHECK_THROWS_WITH(parsed(" 1", Type::Number), Contains("not trimmed"));
+    CHECK_THROWS_WITH(parsed("1.2345E+03", Type::Number), Contains("no plus sign"));
     CHECK_THROWS_WITH(parsed("1E999", Type::Number), Contains("out of range"));
     CHECK_THROWS_WITH(parsed("1E999999999", Type::BigNumber), Contains("10000 digits"));
     CHECK_THROWS_WITH(parsed("1", Type::Number, {.mask = "#.##0,00"}), Contains("a comma follows the point"));
@@ -126,6 +127,15 @@ TEST_CASE("a bad value fails only its own row") {
     CHECK(numbers.at(3) == Value(std::int64_t{1000}));
 }
 
+TEST_CASE("a column's texts may be of any size") {
+    std::vector<double> numbers(500, 1.5);
+    std::fill(numbers.begin() + 100, numbers.begin() + 300, 1e200);
+    const Field field{"n", Type::Number};
+    const Column texts = Converter::formatter(field, {})(Column(Type::Number, numbers));
+    const Column back = Converter::parser(field, {})(texts);
+    CHECK(std::ranges::equal(back.values<double>(), numbers));
+}
+
 TEST_CASE("numbers are read as people group and type them") {
     CHECK(parsed("12,34,567", Type::Integer, {.mask = "#,##,##0"}) == Value(std::int64_t{1234567}));
     CHECK(parsed("１２.５", Type::Number) == Value(12.5));
@@ -146,6 +156,11 @@ TEST_CASE("zones are read and written by name") {
     CHECK(parsed("2024-01-01 12:00 Pacific Standard Time", Type::Date, format) ==
           Value(iso::parse_instant("2024-01-01 20:00", Zone())));
     CHECK_THROWS_AS(parsed("2024-07-01 12:00 IST", Type::Date, format), ValueError);
+}
+
+TEST_CASE("a number becomes a Timestamp as nanoseconds") {
+    const Value instant = Converter({"n", Type::Integer}, Type::Timestamp, {})(Value(std::int64_t{-1}));
+    CHECK(iso::to_text(instant, Type::Timestamp, {}) == "1969-12-31T23:59:59.999999999");
 }
 
 TEST_CASE("addresses convert to numbers and back") {
