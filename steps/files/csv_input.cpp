@@ -1,10 +1,12 @@
 #include "engine/base/ordered_work.hpp"
+#include "engine/base/variables.hpp"
 #include "engine/io/delimited_layout.hpp"
 #include "engine/io/delimited_reader.hpp"
 #include "engine/io/file_name.hpp"
 #include "engine/io/record_converter.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/default_masks.hpp"
+#include "steps/files/file_naming.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -31,7 +33,7 @@ struct Options {
     std::vector<Field> fields;
 
     void describe(Spec& spec) {
-        spec.location("filename", file, "The file to read, unless a hop brings file names.");
+        spec.text("filename", file, "The file to read, unless a hop brings file names. It takes variables.");
         spec.expanded("filename_field", file_field, "The incoming field that names the files to read.");
         spec.flag("include_filename", include_file, "Adds the file's name to each row, under that field's name.");
         spec.text("rownum_field", row_number_field, "A field to add, which counts the rows of each file from 1.");
@@ -110,7 +112,7 @@ public:
             file_column_ = binding.input().index_of(options.file_field);
             file_text_ = Converter::formatter(binding.input()[*file_column_], binding.conventions());
         } else {
-            path_ = local_path(options.file);
+            path_ = path_of(options.file, binding);
         }
         binding.set_rejected(output);
         binding.set_output(std::move(output));
@@ -126,7 +128,7 @@ public:
     void run(Context& context) override {
         OrderedWork work;
         if (input_) {
-            read_file(options_.file, std::move(input_), work, context);
+            read_file(context.variables().expand_all(options_.file), std::move(input_), work, context);
         }
         while (const auto batch = file_column_ ? context.read() : std::nullopt) {
             const Column names = (*file_text_)((*batch)[*file_column_]);

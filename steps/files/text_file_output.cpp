@@ -2,10 +2,8 @@
 #include "engine/base/text.hpp"
 #include "engine/base/variables.hpp"
 #include "engine/io/charset.hpp"
-#include "engine/io/file_name.hpp"
-#include "engine/step/run_facts.hpp"
+#include "steps/files/file_naming.hpp"
 #include "steps/files/line_format.hpp"
-#include "steps/files/output_name.hpp"
 #include "steps/files/text_files.hpp"
 
 #include <algorithm>
@@ -136,18 +134,15 @@ public:
         }
         work.drain();
         if (!ending_.empty() && rows_written_ == 0 && !name_column_) {
-            files_->open(stem()).write(Encoder(charset_).mark() + ending_);
+            OutputFile& file = files_->open(stem());
+            file.write_heading(Encoder(charset_).mark());
+            file.write(ending_);
         }
         finish_files(footer_ + ending_, context);
         context.count_output(ending_.empty() ? 0 : 1);
     }
 
 private:
-    static std::string path_of(std::string_view name, const Environment& environment) {
-        const Variables& variables = environment.variables();
-        return local_path(environment.run_facts().checking ? variables.expand(name) : variables.expand_all(name));
-    }
-
     std::string stem() const { return base_ + suffix_ + (options_.split_every > 0 ? "_" + std::to_string(part_) : ""); }
 
     /// Writes the rows that have no fault.

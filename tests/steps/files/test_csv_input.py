@@ -129,7 +129,7 @@ def test_parallel_copies_read_each_named_file_once(run_steps, tmp_path, dealt):
         (tmp_path / name).write_text(f"item\n{name}1\n{name}2\n")
     names = grid("names", {"file": "String"}, ["a", "b", "c"]) | {"distribute": dealt}
     done = run_steps([names, csv_input({"item": "String"}, filename_field="file", include_filename=True,
-                                       rownum_field="row", parallel=True, copies=2)])
+                                       filename="${UNUSED}", rownum_field="row", parallel=True, copies=2)])
     assert sorted(done.rows["read"]) == [[f"{name}{row}", name, row] for name in "abc" for row in (1, 2)]
 
 
@@ -142,6 +142,7 @@ def test_file_urls(read, tmp_path):
     ({"filename": "sftp://user:secret@localhost/in.csv"}, "'sftp:' file names are not supported"),
     ({"filename": "C:\\data\\in.csv"}, "is no path on this system"),
     ({"filename": "absent.csv"}, "cannot open absent.csv"),
+    ({"filename": "${UNSET}/in.csv"}, "UNSET"),
     ({"filename": "."}, "it is a folder"),
     ({"encoding": "Klingon"}, "unknown encoding 'Klingon'"),
     ({"separator": ""}, "the separator is empty"),

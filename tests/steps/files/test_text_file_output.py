@@ -184,3 +184,9 @@ def test_a_killed_run_leaves_no_part_file(tmp_path, files):
 def test_bad_options(run_steps, files, options, cause):
     done = run_steps([ITEMS, text_output(**options)], expect=None)
     assert done.returncode and cause in done.stdout + done.stderr and files() == {}
+
+
+def test_a_bad_row_is_numbered_although_batches_are_read_ahead(run_steps):
+    source = grid("in", {"item": "String"}, [["螺" if row == 7 else "a"] for row in range(1, 60)])
+    done = run_steps([source, text_output(encoding="US-ASCII")], "--batch-size", 2, expect=1)
+    assert "row 7: the encoding US-ASCII lacks" in done.stdout + done.stderr

@@ -1,9 +1,16 @@
-#include "steps/files/output_name.hpp"
+#include "steps/files/file_naming.hpp"
 
+#include "engine/base/variables.hpp"
 #include "engine/data/converter.hpp"
+#include "engine/io/file_name.hpp"
 #include "engine/step/run_facts.hpp"
 
 namespace lather {
+
+std::string path_of(std::string_view name, const Environment& environment) {
+    const Variables& variables = environment.variables();
+    return local_path(environment.run_facts().checking ? variables.expand(name) : variables.expand_all(name));
+}
 
 void OutputNameOptions::describe(Spec& spec) {
     spec.text("name", stem, "The file's name without its extension. It takes variables.");

@@ -1,11 +1,15 @@
-// How output steps build a file's name from a stem, the time, and the numbers of the copy, partition and part.
+// How steps get from their options to a file's path.
 #pragma once
 
 #include "engine/step/step.hpp"
 
 namespace lather {
 
-/// The options under a step's <file> element.
+/// The path of a name with variables, of which an unset one is refused.
+/// It stands in for Spec::location where a field may name the files instead, leaving a stale name unused.
+std::string path_of(std::string_view name, const Environment& environment);
+
+/// The options under an output step's <file> element.
 struct OutputNameOptions {
     std::string stem;
     std::string extension;
