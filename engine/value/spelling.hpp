@@ -3,7 +3,6 @@
 #include "engine/value/similarity.hpp"
 #include "engine/value/strings.hpp"
 
-#include <algorithm>
 #include <span>
 
 namespace lather {
@@ -51,7 +50,9 @@ public:
         return matched > 0;
     }
     bool begins(std::string_view choices) const { return has(-place_, choices); }
-    bool contains(std::u32string_view part) const { return !std::ranges::search(letters_, part).empty(); }
+    bool contains(std::u32string_view part) const {
+        return std::u32string_view(letters_.data(), letters_.size()).find(part) != std::u32string_view::npos;
+    }
 
 private:
     std::span<char32_t> letters_;

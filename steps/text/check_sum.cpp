@@ -6,12 +6,18 @@
 #include "engine/value/strings.hpp"
 #include "steps/text/text_field.hpp"
 
+#include <functional>
+
 namespace lather {
 namespace {
 
 using Kind = Checksum::Kind;
+using Speller = std::function<Column(const Column&)>;
 
 enum class Spelling { Decimal, Hexadecimal, Binary };
+
+/// Kettle has turned values into bytes in three ways: since 8.1, until 7.1, and in 8.0.
+enum class Evaluation { Unset, Bytes, Masked, Native };
 
 struct Options {
     Kind kind = Kind::Crc32;
@@ -20,6 +26,7 @@ struct Options {
     // Files from before these two options existed need the old behaviour.
     bool old_hexadecimal = true;
     bool spells_null = true;
+    Evaluation evaluation = Evaluation::Unset;
     std::string separator;
     std::vector<std::string> fields;
 
@@ -43,7 +50,17 @@ struct Options {
         spec.flag("oldChecksumBehaviour", spells_null, "Counts a null as the text `null` instead of as nothing.");
         spec.text("fieldSeparatorString", separator, "A text to count between the fields.");
         spec.texts("fields/field", "name", fields, "The fields to sum up; all if none is given.", Spec::Kind::Field);
-        spec.unsupported("evaluationMethod", "choosing how values become bytes");
+        spec.choice(
+            "evaluationMethod", evaluation,
+            {{"-", Evaluation::Unset},
+             {"BYTES", Evaluation::Bytes},
+             {"PENTAHO_STRINGS", Evaluation::Masked},
+             {"NATIVE_STRINGS", Evaluation::Native}},
+            "Overrules `oldChecksumBehaviour`: only BYTES counts null as nothing, and PENTAHO_STRINGS applies masks.");
+    }
+
+    std::string_view null_text() const {
+        return (evaluation == Evaluation::Unset ? spells_null : evaluation != Evaluation::Bytes) ? "null" : "";
     }
 };
 
@@ -82,7 +99,10 @@ public:
                 : options.spelling == Spelling::Binary ? Type::Binary
                                                        : Type::String) {
         for (const std::size_t index : indexes_) {
-            spellers_.emplace_back(binding.input()[index], JavaText::Style::Native, binding.conventions());
+            const Field& field = binding.input()[index];
+            spellers_.push_back(options.evaluation == Evaluation::Masked
+                                    ? Speller(Converter::formatter(field, binding.conventions()))
+                                    : Speller(JavaText(field, JavaText::Style::Native, binding.conventions())));
         }
         if (type_ == Type::String && options.spelling == Spelling::Hexadecimal && options.old_hexadecimal) {
             binding.warn("in compatibility mode the result is not the digest that other programs compute");
@@ -107,7 +127,7 @@ public:
                 if (&column != texts.data()) {
                     buffer += options_.separator;
                 }
-                buffer += options_.spells_null && column.is_null(row) ? "null" : column.texts()[row];
+                buffer += column.is_null(row) ? options_.null_text() : column.texts()[row];
             }
             checksum.add(buffer);
             type_ == Type::Integer ? results.append(checksum.finish_number())
@@ -141,7 +161,7 @@ private:
     const Options& options_;
     std::vector<std::size_t> indexes_;
     Type type_;
-    std::vector<JavaText> spellers_;
+    std::vector<Speller> spellers_;
 };
 
 } // namespace
@@ -151,9 +171,8 @@ StepType check_sum_type() {
         .id = "CheckSum",
         .title = "Add a checksum",
         .summary = "Adds a checksum or digest of some of a row's fields.",
-        .notes =
-            "Values count as the UTF-8 of Java's own spelling, whatever their masks: `2.0`, `true`, and a Date like "
-            "`Wed Apr 23 12:34:56 UTC 2008` in the run's zone. A Binary counts as its bytes.",
+        .notes = "By default, values count as the UTF-8 of Java's own spelling: `2.0`, `true`, and a Date like "
+                 "`Wed Apr 23 12:34:56 UTC 2008` in the run's zone. A Binary counts as its bytes.",
         .error_code = "CheckSum001",
     });
 }

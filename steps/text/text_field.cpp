@@ -20,7 +20,11 @@ TextField TextField::string(const Binding& binding, std::string_view name) {
 }
 
 std::size_t TextField::result_index(Schema& output, const std::string& name, int length) const {
-    return name.empty() ? index_ : output.add({.name = name, .type = Type::String, .length = length});
+    if (name.empty()) {
+        output[index_].format.lazy = false;
+        return index_;
+    }
+    return output.add({.name = name, .type = Type::String, .length = length});
 }
 
 const std::string& required(const std::string& value, std::string_view what) {

@@ -51,9 +51,11 @@ Validation::Validation(const ValidationOptions& options, Binding& binding)
     constants_.type = constants_.type == Type::None ? Type::String : constants_.type;
 
     add_null_and_type_rules();
-    add_text_rule(options.shortest >= 0, "KVD003", fmt::format("is shorter than {} characters", options.shortest),
+    add_text_rule(options.shortest >= 0, "KVD003",
+                  fmt::format("is shorter than the least length, {}", options.shortest),
                   [&options](std::string_view text) { return std::cmp_less(utf16_length(text), options.shortest); });
-    add_text_rule(options.longest >= 0, "KVD002", fmt::format("is longer than {} characters", options.longest),
+    add_text_rule(options.longest >= 0, "KVD002",
+                  fmt::format("is longer than the greatest length, {}", options.longest),
                   [&options](std::string_view text) { return std::cmp_greater(utf16_length(text), options.longest); });
     add_bound(options.minimum, Relation::Less, "KVD005", "is below the minimum");
     add_bound(options.maximum, Relation::Greater, "KVD006", "is above the maximum");

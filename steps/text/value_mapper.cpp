@@ -64,6 +64,7 @@ public:
             in_place_ ? index_ : output.add({.name = options.new_field, .type = Type::String, .length = length});
         targets_ = Converter({.name = options.field, .type = Type::String}, output[result].type,
                              binding.conventions())(texts.finish());
+        output[result].format.lazy = false;
         binding.set_output(std::move(output));
     }
 

@@ -29,6 +29,13 @@ def test_null_counts_as_nothing_in_new_files(run_steps):
     assert added(run_steps, source, tested) == [[hashlib.sha256(b"x||y").hexdigest()]]
 
 
+@pytest.mark.parametrize("method, spelled", [("BYTES", "2.0"), ("NATIVE_STRINGS", "2.0null"),
+                                             ("PENTAHO_STRINGS", "2.00null")])
+def test_evaluation_methods(run_steps, method, spelled):
+    source = grid("in", {"n": ("Number", "0.00"), "s": "String"}, [["2", None]])
+    assert added(run_steps, source, check_sum("ADLER32", evaluationMethod=method)) == [[zlib.adler32(spelled.encode())]]
+
+
 def test_a_digest_in_decimal(run_steps):
     assert added(run_steps, texts("a"), check_sum("MD5", resultType="string")) == [
         ["-".join(map(str, hashlib.md5(b"a").digest()))]]

@@ -48,7 +48,8 @@ def test_cuts_at_the_edges(run_steps):
     ({"replace_string": "\\w+", "use_regex": "yes", "is_unicode": "yes"}, "_ _._ _"),
 ])
 def test_replacements(run_steps, line, expected):
-    assert added(run_steps, texts("Éé a.b é猫"), on_s("ReplaceString", {"replace_by_string": "_"} | line)) == [[expected]]
+    tested = on_s("ReplaceString", {"replace_by_string": "_"} | line)
+    assert added(run_steps, texts("Éé a.b é猫"), tested) == [[expected]]
 
 
 def test_a_replacement_from_a_field_stays_text(run_steps):
@@ -71,7 +72,8 @@ def regex_eval(pattern, *groups, **options):
 
 
 def test_groups_are_converted_and_may_be_skipped(run_steps):
-    tested = regex_eval("(.):([^:]*)", {"name": None}, {"name": "n", "type": "Integer", "nullif": "n/a", "ifnull": "-1"})
+    number = {"name": "n", "type": "Integer", "nullif": "n/a", "ifnull": "-1"}
+    tested = regex_eval("(.):([^:]*)", {"name": None}, number)
     good, bad = with_error_hop(run_steps, texts("a:7", "a:N/A ", "a:n", "other", None), tested)
     assert good == [["a:7", True, 7], ["a:N/A ", True, -1], ["other", False, -1], [None, False, None]]
     assert [[row[0], *row[-2:]] for row in bad] == [["a:n", "n", "REGEX001"]]

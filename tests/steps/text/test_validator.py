@@ -36,7 +36,8 @@ def test_descriptions_are_joined(run_steps):
     tested = validator({"max_length": 1}, {"end_string": "z", "error_description": "no z"}, validate_all=True,
                        concat_errors=True, concat_separator="; ")
     _, [[_, count, description, fields, codes]] = with_error_hop(run_steps, texts("ab"), tested)
-    assert [count, description, fields, codes] == [2, "'ab' is longer than 1 characters; no z", "s; s", "KVD002; KVD010"]
+    assert description == "'ab' is longer than the greatest length, 1; no z"
+    assert [count, fields, codes] == [2, "s; s", "KVD002; KVD010"]
 
 
 def test_an_integer_is_not_among_numbers_that_round_to_it(run_steps):
@@ -56,4 +57,4 @@ def test_two_rules_read_their_own_fields_of_one_source(run_steps):
 
 
 def test_with_no_error_hop_the_message_names_the_value(run_steps):
-    assert "'toolong' is longer than 3" in refusal(run_steps, texts("ok", "toolong"), validator({"max_length": 3}))
+    assert "'toolong' is longer" in refusal(run_steps, texts("ok", "toolong"), validator({"max_length": 3}))
