@@ -141,7 +141,8 @@ void OptionReader::unsupported(Text path, Text feature) {
     }
 }
 
-std::size_t OptionReader::enter_list(Text path, const std::type_info& /*item_type*/, Text /*help*/) {
+std::size_t OptionReader::enter_list(Text path, const std::type_info& /*item_type*/, std::size_t /*held*/,
+                                     Text /*help*/) {
     Level level{};
     for (const Text spelling : split(path, '|')) {
         if (const Node* const parent = levels_.back().element; parent && level.items.empty()) {

@@ -44,7 +44,7 @@ private:
     };
 
     void numbered_choice(Text path, int& value, std::span<const Choice<int>> choices, Text help) override;
-    std::size_t enter_list(Text path, const std::type_info& item_type, Text help) override;
+    std::size_t enter_list(Text path, const std::type_info& item_type, std::size_t held, Text help) override;
     void next_item() override;
     void enter_group(Text path) override;
     void leave() override;

@@ -71,7 +71,7 @@ private:
         add(path, "one of " + join(spellings, ", "), chosen, help);
     }
 
-    std::size_t enter_list(Text path, const std::type_info& item_type, Text help) override {
+    std::size_t enter_list(Text path, const std::type_info& item_type, std::size_t /*held*/, Text help) override {
         const bool nests_itself = std::any_of(levels_.begin(), levels_.end(), [&](const Level& level) {
             return level.item_type && *level.item_type == item_type;
         });

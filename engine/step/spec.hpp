@@ -72,7 +72,7 @@ public:
 
     /// One item for each element at `path`. `describe(item)` names the item's options, by paths from that element.
     template <class Item, class Describe> void list(Text path, std::vector<Item>& items, Text help, Describe describe) {
-        items.resize(enter_list(path, typeid(Item), help));
+        items.resize(enter_list(path, typeid(Item), items.size(), help));
         for (Item& item : items) {
             next_item();
             describe(item);
@@ -97,8 +97,8 @@ public:
 
 protected:
     virtual void numbered_choice(Text path, int& value, std::span<const Choice<int>> choices, Text help) = 0;
-    /// Gives the number of items.
-    virtual std::size_t enter_list(Text path, const std::type_info& item_type, Text help) = 0;
+    /// Gives the number of items, of which the list holds `held` now.
+    virtual std::size_t enter_list(Text path, const std::type_info& item_type, std::size_t held, Text help) = 0;
     virtual void next_item() = 0;
     virtual void enter_group(Text path) = 0;
     virtual void leave() = 0;
