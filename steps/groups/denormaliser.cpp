@@ -1,10 +1,10 @@
 #include "engine/base/text.hpp"
-#include "engine/data/key_table.hpp"
+#include "engine/data/java_text.hpp"
 #include "engine/data/neighbours.hpp"
+#include "engine/data/value_table.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/default_masks.hpp"
 #include "steps/groups/aggregate.hpp"
-#include "steps/groups/plain_text.hpp"
 #include "steps/groups/sorted_input.hpp"
 
 #include <algorithm>
@@ -118,8 +118,8 @@ class Denormaliser final : public BatchStep {
 public:
     Denormaliser(const Options& options, Binding& binding)
         : key_column_(binding.input().index_of(options.key_field)),
-          key_as_text_(with_plain_mask(binding.input()[key_column_]), Type::String, binding.conventions()),
-          key_values_({Schema({Field{.type = Type::String}}), {0}, Conventions()}),
+          key_as_text_(binding.input()[key_column_], JavaText::Style::Compatible, binding.conventions()),
+          key_values_({.type = Type::String}, binding.conventions()),
           neighbours_({binding.input(), binding.input().indexes_of(options.group), binding.conventions()}) {
         const Schema& input = binding.input();
         warn_unless_sorted(binding, input, input.indexes_of(options.group));
@@ -134,7 +134,7 @@ public:
             std::erase(kept_columns_, pivot.column());
             key_values.append(target.key_value);
         }
-        pivot_keys_ = key_values_.insert(Batch({key_values.finish()}, pivots_.size()));
+        pivot_keys_ = key_values_.insert(key_values.finish());
         kept_.append_picks(Function::LastOrNull, input, kept_columns_, binding);
         Schema output = input.select(kept_columns_);
         for (const Pivot& pivot : pivots_) {
@@ -146,7 +146,7 @@ public:
     void process(const Batch& batch, Context& context) override {
         const Batch kept = batch.select(kept_columns_);
         const Column key_texts = key_as_text_(batch[key_column_]);
-        const RowList keys = key_values_.find(Batch({key_texts}, batch.rows()));
+        const RowList keys = key_values_.find(key_texts);
         for (const GroupedRows& part : splitter_.split(neighbours_.starts(batch), batch.rows())) {
             kept_.add(part.of(kept), part.groups, part.group_count);
             std::vector<RowList> rows_by_key(key_values_.size());
@@ -184,8 +184,8 @@ private:
     }
 
     std::size_t key_column_;
-    Converter key_as_text_;
-    KeyTable key_values_;
+    JavaText key_as_text_;
+    ValueTable key_values_;
     RowList pivot_keys_; ///< each pivot's number in key_values_
     std::vector<Pivot> pivots_;
     std::vector<std::size_t> kept_columns_;

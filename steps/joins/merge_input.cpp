@@ -2,7 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/data/compare.hpp"
-#include "engine/value/iso.hpp"
+#include "engine/data/row_text.hpp"
 #include "steps/groups/sorted_input.hpp"
 
 #include <fmt/core.h>
@@ -65,7 +65,8 @@ std::vector<MergeInput> MergeInput::bind(std::vector<KeyedInput> inputs, Binding
 }
 
 MergeInput::MergeInput(Input input, std::vector<std::size_t> indexes, Schema key, const Conventions& conventions)
-    : input_(std::move(input)), key_(std::move(key)), key_columns_(schema(), std::move(indexes), key_, conventions),
+    : input_(std::move(input)), key_(std::move(key)),
+      key_columns_(schema(), std::move(indexes), key_, KeyColumns::Spelling::Masked, conventions),
       encode_(key_, all_indexes(key_), conventions), batch_(BatchBuilder(schema()).finish()) {}
 
 void MergeInput::load(Context& context) {
@@ -96,27 +97,19 @@ void MergeInput::check_order(const Batch& before, std::string_view key_before, c
             for (std::size_t part = 0; part < key_.size(); ++part) {
                 rules.push_back(describe_order(schema()[key_columns_.indexes()[part]].name, key_[part]));
             }
+            const auto spell_key = [&](const Batch& batch, std::size_t at) {
+                return row_text(batch.select(key_columns_.indexes()), at, context.conventions());
+            };
             throw Error(fmt::format(
                 "the rows from {} are not sorted on {}: row {} has {}, after {}. Put a Sort rows step before this one",
-                in_quotes(input_.step), join(rules, ", "), rows_before_ + row + 1, spell_key(batch_, row, context),
-                row > 0 ? spell_key(batch_, row - 1, context) : spell_key(before, before.rows() - 1, context)));
+                in_quotes(input_.step), join(rules, ", "), rows_before_ + row + 1, spell_key(batch_, row),
+                row > 0 ? spell_key(batch_, row - 1) : spell_key(before, before.rows() - 1)));
         }
         for (; order > 0 && group_start < row; ++group_start) {
             group_ends_[group_start] = row;
         }
     }
     std::fill(group_ends_.begin() + group_start, group_ends_.end(), batch_.rows());
-}
-
-std::string MergeInput::spell_key(const Batch& batch, std::size_t row, const Context& context) const {
-    std::vector<std::string> values;
-    for (const std::size_t index : key_columns_.indexes()) {
-        const Column& column = batch[index];
-        values.push_back(column.is_null(row)
-                             ? "null"
-                             : in_quotes(iso::to_text(column.at(row), column.type(), context.conventions().zone)));
-    }
-    return join(values, " and ");
 }
 
 Batch Interleaver::finish() {

@@ -37,7 +37,6 @@ private:
     MergeInput(Input input, std::vector<std::size_t> indexes, Schema key, const Conventions& conventions);
 
     void check_order(const Batch& before, std::string_view key_before, const Context& context);
-    std::string spell_key(const Batch& batch, std::size_t row, const Context& context) const;
 
     Input input_;
     Schema key_;

@@ -1,7 +1,6 @@
 #include "engine/base/text.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/iso.hpp"
-#include "steps/groups/plain_text.hpp"
 #include "steps/groups/rejects.hpp"
 #include "steps/joins/key_columns.hpp"
 #include "steps/joins/lookup_table.hpp"
@@ -77,18 +76,16 @@ public:
             return within("the rows from " + in_quotes(options.source),
                           [&] { return references_.schema.index_of(name); });
         };
-        Schema input = binding.input();
         std::vector<std::size_t> keys;
         for (const KeyPair& pair : options.keys) {
-            const std::size_t index = keys.emplace_back(input.index_of(pair.name));
-            input[index] = with_plain_mask(input[index]);
+            keys.push_back(binding.input().index_of(pair.name));
             reference_keys_.push_back(reference_index(pair.reference_name));
         }
         Schema key = references_.schema.select(reference_keys_);
         if (!options.preserve_memory || !options.sorted_list) {
             key = without_ordering(key);
         }
-        key_columns_.emplace(input, keys, key, binding.conventions());
+        key_columns_.emplace(binding.input(), keys, key, KeyColumns::Spelling::Compatible, binding.conventions());
 
         Schema output = binding.input();
         for (const Returned& value : options.values) {
