@@ -24,15 +24,16 @@ class Source {
 public:
     Source(const Column& column, const ValueOrder& order, bool descending)
         : type_(column.type()), descending_(descending), tagged_(!order.empty_is_null()),
+          write_text_(order.key_writer()),
           nulls_(tagged_ && !column.null_flags().empty() ? column.null_flags().data() : nullptr) {
         with_storage(type_, [&]<class T>(std::type_identity<T>) {
             const auto values = column.values<T>();
             values_ = values.data();
             if constexpr (std::is_same_v<T, std::string_view>) {
-                if (order.exact()) {
+                if (write_text_) {
                     type_ = Type::String;
                     for (const std::string_view text : values) {
-                        text_bytes_ += text.size();
+                        text_bytes_ += text.size() * (order.exact() ? 1 : ValueOrder::most_growth);
                     }
                 } else {
                     prepare(values, order);
@@ -79,7 +80,7 @@ private:
         *key = value_tag;
         switch (type_) {
         case Type::String:
-            return ValueOrder::write_exact_key(key + int(tagged_), at<std::string_view>(row));
+            return write_text_(key + int(tagged_), at<std::string_view>(row));
         case Type::Number:
             return store_unaligned(key + 1, __builtin_bswap64(rank_of(at<double>(row))));
         case Type::Date:
@@ -96,6 +97,7 @@ private:
     Type type_; ///< Binary for any values whose keys were prepared
     bool descending_;
     bool tagged_;
+    ValueOrder::KeyWriter write_text_;
     const Flag* nulls_;
     const void* values_ = nullptr;
     std::size_t text_bytes_ = 0;

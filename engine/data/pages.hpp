@@ -64,9 +64,8 @@ public:
     void push_back(const T& value) { *extend(1) = value; }
     /// Keeps the memory only if it is little.
     void clear() {
-        constexpr std::size_t little = std::size_t{512} * 1024;
-        size_ = 0;
-        if (pages_.capacity() > little) {
+        constexpr std::size_t little = std::size_t{1024} * 1024;
+        if (std::exchange(size_, 0) * sizeof(T) > little) {
             pages_ = Pages();
         }
     }

@@ -54,8 +54,7 @@ std::optional<Batch> Sorter::gather(auto& source) {
     if (!record) {
         return std::nullopt;
     }
-    // Batches of wide rows are cut short, because many may wait in queues.
-    const std::size_t most = std::clamp(workspace_.memory.limit() / 256, 16 * kilobyte, 1024 * kilobyte);
+    const std::size_t most = workspace_.batch_bytes();
     const std::size_t expected = std::max(usual_record_size_, record->size()) * workspace_.batch_rows * 9 / 8;
     RecordBlock& block = latest_.emplace(std::max(std::min(expected, most), record->size()), workspace_.batch_rows);
     std::size_t bytes = 0;

@@ -25,14 +25,25 @@ template <class Word> constexpr Word weights_of(Word bytes) {
     return bytes + ones + moved * 7;
 }
 
-/// The text has a word at least, and may lie where the key goes.
-template <class Word> void write_weights(char* key, std::string_view text) {
-    const std::size_t last = text.size() - sizeof(Word);
-    const Word last_weights = weights_of(load_unaligned<Word>(&text[last]));
-    for (std::size_t place = 0; place < last; place += sizeof(Word)) {
-        store_unaligned(key + place, weights_of(load_unaligned<Word>(&text[place])));
+/// For ASCII only.
+template <class Word> constexpr Word lowered(Word bytes) {
+    constexpr Word ones = std::numeric_limits<Word>::max() / 0xFF;
+    const Word capitals = (bytes + ones * (0x80 - 'A')) & ~(bytes + ones * (0x7F - 'Z')) & ones * 0x80;
+    return bytes | capitals >> 2;
+}
+
+/// Writes `change(word)` for each of the widest words that the text has room for. It may lie at `to`.
+template <class Word = std::uint64_t> void transform_words(std::string_view text, char* to, auto change) {
+    if (text.size() >= sizeof(Word)) {
+        const std::size_t last = text.size() - sizeof(Word);
+        const Word last_word = change(load_unaligned<Word>(&text[last]));
+        for (std::size_t place = 0; place < last; place += sizeof(Word)) {
+            store_unaligned<Word>(to + place, change(load_unaligned<Word>(&text[place])));
+        }
+        store_unaligned(to + last, last_word);
+    } else if constexpr (sizeof(Word) > 1) {
+        transform_words<std::conditional_t<sizeof(Word) == 8, std::uint32_t, std::uint8_t>>(text, to, change);
     }
-    store_unaligned(key + last, last_weights);
 }
 
 /// Takes the next character off `text`, folded as Java does: one UTF-16 unit at a time, to upper and then lower case.
@@ -40,7 +51,7 @@ UChar32 take_folded(std::string_view& text) {
     UChar32 character = static_cast<std::uint8_t>(text.front());
     if (character < 0x80) {
         text.remove_prefix(1);
-        return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character;
+        return lowered<std::uint8_t>(character);
     }
     std::size_t size = 0;
     U8_NEXT_OR_FFFD(text.data(), size, text.size(), character);
@@ -48,17 +59,32 @@ UChar32 take_folded(std::string_view& text) {
     return U_IS_BMP(character) ? u_tolower(u_toupper(character)) : character;
 }
 
-void append_folded_key(std::string& key, std::string_view text) {
-    std::size_t end = key.size();
-    const std::size_t begin = end;
-    key.resize(begin + text.size() * 3 + 1); // a stray byte becomes U+FFFD
-    char* const bytes = key.data();
+char* write_exact_key(char* key, std::string_view text) {
+    transform_words(text, key, [](auto word) { return weights_of(word); });
+    return store_unaligned(key + text.size(), '\0');
+}
+
+char* write_folded_key(char* key, std::string_view text) {
+    std::uint64_t bits = 0;
+    transform_words(text, key, [&](auto word) {
+        bits |= word;
+        return weights_of(lowered(word));
+    });
+    if ((bits & 0x8080'8080'8080'8080) == 0) {
+        return store_unaligned(key + text.size(), '\0');
+    }
+    std::size_t size = 0;
     while (!text.empty()) {
         const UChar32 character = take_folded(text);
-        U8_APPEND_UNSAFE(bytes, end, character);
+        U8_APPEND_UNSAFE(key, size, character);
     }
-    ValueOrder::write_exact_key(bytes + begin, {bytes + begin, end - begin});
-    key.resize(end + 1);
+    return write_exact_key(key, {key, size});
+}
+
+void append_written_key(std::string& key, std::string_view text, char* (*write)(char*, std::string_view)) {
+    const std::size_t begin = key.size();
+    key.resize(begin + text.size() * ValueOrder::most_growth + 1);
+    key.resize(write(&key[begin], text) - key.data());
 }
 
 void append_big_endian(std::string& key, std::uint32_t number) {
@@ -82,7 +108,7 @@ void append_address_key(std::string& key, std::string_view text) {
         inet_pton(AF_INET6, address.c_str(), number.data()) == 1) {
         key.append(1, '\0').append(number.data(), number.size());
     } else {
-        append_folded_key(key.append(1, '\1'), text);
+        append_written_key(key.append(1, '\1'), text, write_folded_key);
     }
 }
 
@@ -186,11 +212,8 @@ int ValueOrder::operator()(std::string_view left, std::string_view right) const 
 void ValueOrder::append_key(std::string& key, std::string_view text) const {
     switch (rule_) {
     case Rule::Exact:
-        key.resize(key.size() + text.size() + 1);
-        write_exact_key(&key[key.size() - text.size() - 1], text);
-        return;
     case Rule::IgnoreCase:
-        return append_folded_key(key, text);
+        return append_written_key(key, text, key_writer());
     case Rule::Collated:
         // A collator may find a blank equal to the empty text, but not when that stands for null.
         return text.empty() && empty_is_null_ ? key.push_back('\0') : collator_->append_key(key += '\1', text);
@@ -220,15 +243,8 @@ void ValueOrder::append_key(std::string& key, const Decimal& number) {
     }
 }
 
-char* ValueOrder::write_exact_key(char* key, std::string_view text) {
-    if (text.size() >= sizeof(std::uint64_t)) {
-        write_weights<std::uint64_t>(key, text);
-    } else if (text.size() >= sizeof(std::uint32_t)) {
-        write_weights<std::uint32_t>(key, text);
-    } else {
-        std::transform(text.begin(), text.end(), key, weights_of<std::uint8_t>);
-    }
-    return store_unaligned(key + text.size(), '\0');
+ValueOrder::KeyWriter ValueOrder::key_writer() const {
+    return rule_ == Rule::Exact ? write_exact_key : rule_ == Rule::IgnoreCase ? write_folded_key : nullptr;
 }
 
 } // namespace lather

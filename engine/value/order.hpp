@@ -51,8 +51,12 @@ public:
 
     void append_key(std::string& key, std::string_view text) const;
     static void append_key(std::string& key, const Decimal& number);
-    /// For exact() text, with no allocation: writes `text.size() + 1` bytes, and gives their end.
-    static char* write_exact_key(char* key, std::string_view text);
+
+    /// Writes up to `text.size() * most_growth + 1` bytes, and gives their end.
+    using KeyWriter = char* (*)(char* key, std::string_view text);
+    static constexpr std::size_t most_growth = 3;
+    /// The fast way to the keys of text, or null if there is only append_key.
+    KeyWriter key_writer() const;
 
 private:
     enum class Rule : std::uint8_t { Exact, IgnoreCase, Collated, Binary, Address };

@@ -53,8 +53,13 @@ public:
         if (group_count == 0 && options_.gives_row_for_empty_input()) {
             context.emit(row_for_empty_input());
         }
-        for (std::size_t done = 0; done < group_count; done += context.batch_rows()) {
-            context.emit(aggregates_.next_results(std::min(context.batch_rows(), group_count - done)));
+        // How wide the results are shows only as they come.
+        for (std::size_t left = group_count, rows = 1; left > 0;) {
+            const Batch results = aggregates_.next_results(std::min(rows, left));
+            context.emit(results);
+            left -= results.rows();
+            rows = std::clamp(rows * Workspace(context).batch_bytes() / (results.bytes() + 1), std::size_t{1},
+                              std::min(rows * 4, context.batch_rows()));
         }
         reservation_.release();
         if (overflow_) {

@@ -47,29 +47,36 @@ void LookupTable::add_references(const Batch& keys, Batch values) {
     }
 }
 
-void LookupTable::look_up(const Batch& keys, Batch rows, const Receiver& receive) {
+void LookupTable::look_up(const Batch& keys, const Batch& rows, const Receiver& receive) {
     if (!in_memory_) {
         return add_to_disk(keys, rows, nulls_like(fallback_, keys.rows()), false);
     }
-    rows.add(fetch(in_memory_->numbers.find(keys), std::span(types_).first(fallback_.width())));
-    receive(rows);
+    fetch(in_memory_->numbers.find(keys), fallback_.width(), [&](std::size_t first, const Batch& values) {
+        Batch found = rows.slice(first, values.rows());
+        found.add(values);
+        receive(found);
+    });
 }
 
-Batch LookupTable::fetch(const RowList& numbers, std::span<const Type> types) const {
+/// Calls `receive(first, columns)` with the first `width` columns of some keys' records, a batch at a time.
+void LookupTable::fetch(const RowList& numbers, std::size_t width, auto receive) const {
     // Short loops let the processor wait for many rows' memory at once.
     std::vector<Record> records(numbers.size(), Record(nullptr));
     std::transform(numbers.begin(), numbers.end(), records.begin(), [&](RowIndex number) {
         return Record(&in_memory_->records[number == no_row ? 0 : in_memory_->offsets[number]]);
     });
-    std::size_t bytes = 0;
-    for (const Record record : records) {
-        bytes += record.size();
+    const std::size_t most = workspace_.batch_bytes();
+    for (std::size_t first = 0, end = 0; first < records.size(); first = end) {
+        std::size_t bytes = 0;
+        while (end < records.size() && bytes < most) {
+            bytes += records[end++].size();
+        }
+        RecordBlock block(bytes, end - first);
+        for (const Record record : std::span(records).subspan(first, end - first)) {
+            block.add(record);
+        }
+        receive(first, block.unpack(std::span(types_).first(width)));
     }
-    RecordBlock block(bytes, records.size());
-    for (const Record record : records) {
-        block.add(record);
-    }
-    return block.unpack(types);
 }
 
 void LookupTable::move_to_disk() {
@@ -78,9 +85,10 @@ void LookupTable::move_to_disk() {
     for (std::size_t first = 0; first < size; first += workspace_.batch_rows) {
         RowList numbers(std::min(workspace_.batch_rows, size - first));
         std::iota(numbers.begin(), numbers.end(), first);
-        const Batch references = fetch(numbers, types_);
-        add_to_disk(columns_of(references, width, types_.size() - width), nulls_like(no_rows_, numbers.size()),
-                    columns_of(references, 0, width), true);
+        fetch(numbers, types_.size(), [&](std::size_t /*first*/, const Batch& references) {
+            add_to_disk(columns_of(references, width, types_.size() - width), nulls_like(no_rows_, references.rows()),
+                        columns_of(references, 0, width), true);
+        });
     }
     in_memory_.reset();
     reservation_.release();

@@ -20,7 +20,7 @@ public:
 
     /// Before any look_up().
     void add_references(const Batch& keys, Batch values);
-    void look_up(const Batch& keys, Batch rows, const Receiver& receive);
+    void look_up(const Batch& keys, const Batch& rows, const Receiver& receive);
     void finish(const Receiver& receive);
 
 private:
@@ -30,7 +30,7 @@ private:
         PageVector<std::size_t> offsets; ///< of each key's last record
     };
 
-    Batch fetch(const RowList& numbers, std::span<const Type> types) const;
+    void fetch(const RowList& numbers, std::size_t width, auto receive) const;
     void move_to_disk();
     void add_to_disk(const Batch& keys, const Batch& rows, const Batch& values, bool are_references);
 

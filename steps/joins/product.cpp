@@ -32,7 +32,7 @@ void Product::add(const Batch& rows) {
     }
     loose_rows_ += rows.rows();
     loose_bytes_ += loose_.emplace_back(rows.compacted()).bytes();
-    if (loose_rows_ >= workspace_.batch_rows || loose_bytes_ >= workspace_.memory.limit() / 64) {
+    if (loose_rows_ >= workspace_.batch_rows || loose_bytes_ >= workspace_.batch_bytes()) {
         store_loose();
     }
 }
