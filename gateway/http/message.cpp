@@ -7,7 +7,7 @@
 
 namespace lather {
 
-std::string_view HttpResponse::header(std::string_view name) const {
+std::string_view find_header(const std::vector<HttpHeader>& headers, std::string_view name) {
     for (const HttpHeader& each : headers) {
         if (same_name(each.name, name)) {
             return each.value;

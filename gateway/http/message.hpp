@@ -14,6 +14,9 @@ struct HttpHeader {
     std::string value;
 };
 
+/// The value of the first header of this name, in any case. Empty if there is none.
+std::string_view find_header(const std::vector<HttpHeader>& headers, std::string_view name);
+
 struct HttpRequest {
     std::string method = "GET";
     std::string url;
@@ -37,8 +40,7 @@ struct HttpResponse {
     bool more = false; ///< `body` is only the first piece
     std::int64_t milliseconds = 0;
 
-    /// The first header of this name, in any case. Empty if there is none.
-    std::string_view header(std::string_view name) const;
+    std::string_view header(std::string_view name) const { return find_header(headers, name); }
     bool succeeded() const { return status >= 200 && status < 300; }
     /// For a message: the URL, the status, and what the server said about it.
     std::string describe_status() const;

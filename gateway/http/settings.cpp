@@ -18,8 +18,12 @@ void require_between(std::string_view name, double value, double least, double m
 void HttpSettings::describe(Spec& spec) {
     spec.expanded("user", user, "The user to log in as.");
     spec.secret("password", password, "The user's password.");
-    spec.choice("login", login, {{"basic", HttpLogin::Basic}, {"digest", HttpLogin::Digest}, {"ntlm", HttpLogin::Ntlm}},
-                "How the user logs in.");
+    spec.choice("login", login,
+                {{"basic", HttpLogin::Basic},
+                 {"digest", HttpLogin::Digest},
+                 {"ntlm", HttpLogin::Ntlm},
+                 {"as-asked", HttpLogin::AsAsked}},
+                "How the user logs in. as-asked waits for the server to name one of the other three.");
     spec.secret("token", token, "A bearer token, instead of a user.");
     spec.list("http_headers/header", headers, "HTTP headers to send with every call.", [&](HttpHeader& header) {
         spec.expanded("name", header.name, "The header's name.");

@@ -6,7 +6,7 @@ namespace lather {
 
 class Spec;
 
-enum class HttpLogin { Basic, Digest, Ntlm };
+enum class HttpLogin { Basic, Digest, Ntlm, AsAsked };
 
 /// How to reach a server: the same for every step and command.
 struct HttpSettings {
@@ -31,6 +31,7 @@ struct HttpSettings {
     double retry_delay = 0.2;
     int parallel = 4; ///< how many calls a caller should keep in flight
     double rate = 0;
+    bool keep_cookies = true;
 
     void describe(Spec& spec);
     /// Throws Error for a value that is out of range.

@@ -32,8 +32,20 @@ void check_header(const HttpHeader& header) {
     }
 }
 
+/// As browsers do, it encodes the blanks and letters of other scripts that people type after the host.
+std::string as_sent(std::string_view url) {
+    const std::size_t path = std::min(url.find_first_of("/?", url.find("//") + 2), url.size());
+    std::string sent(url.substr(0, path));
+    for (const char& each : url.substr(path)) {
+        sent += each > ' ' && each <= '~' ? std::string(1, each) : percent_encoded({&each, 1});
+    }
+    return sent;
+}
+
 unsigned long curl_login(HttpLogin login) {
-    return login == HttpLogin::Digest ? CURLAUTH_DIGEST : login == HttpLogin::Ntlm ? CURLAUTH_NTLM : CURLAUTH_BASIC;
+    constexpr std::array methods{CURLAUTH_BASIC, CURLAUTH_DIGEST, CURLAUTH_NTLM,
+                                 CURLAUTH_BASIC | CURLAUTH_DIGEST | CURLAUTH_NTLM};
+    return methods.at(static_cast<std::size_t>(login));
 }
 
 bool is_transient(CURLcode code) {
@@ -86,7 +98,7 @@ void Transfer::add_header(const HttpHeader& header) {
 }
 
 void Transfer::set_route() {
-    set_text(CURLOPT_URL, request_.url);
+    set_text(CURLOPT_URL, as_sent(request_.url));
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_QUICK_EXIT, 1L); // A stop does not wait for a name lookup.
@@ -129,7 +141,10 @@ void Transfer::set_message() {
 }
 
 void Transfer::set_credentials(CURLSH* cookies) {
-    set(CURLOPT_SHARE, cookies);
+    if (settings_.keep_cookies) {
+        set(CURLOPT_SHARE, cookies);
+        set(CURLOPT_COOKIEFILE, ""); // Switches cookies on, and reads no file.
+    }
     for (const HttpHeader& header : settings_.headers) {
         add_header(header);
     }

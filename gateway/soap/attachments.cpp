@@ -29,20 +29,20 @@ Part parse_part(std::string_view text) {
     if (gap == std::string_view::npos) {
         throw Error("a MIME part has no blank line after its headers");
     }
-    HttpResponse head;
+    std::vector<HttpHeader> headers;
     for (const std::string_view line : split(text.substr(0, gap), '\n')) {
-        if ((line.starts_with(' ') || line.starts_with('\t')) && !head.headers.empty()) {
-            head.headers.back().value += trimmed(line);
+        if ((line.starts_with(' ') || line.starts_with('\t')) && !headers.empty()) {
+            headers.back().value += trimmed(line);
         } else if (!trimmed(line).empty()) {
-            head.headers.push_back(parse_header(line));
+            headers.push_back(parse_header(line));
         }
     }
-    const std::string encoding = ascii_lower(head.header("Content-Transfer-Encoding"));
+    const std::string encoding = ascii_lower(find_header(headers, "Content-Transfer-Encoding"));
     if (encoding == "quoted-printable") {
         throw Error("a MIME part is quoted-printable, which Lather does not read");
     }
-    return {without_brackets(head.header("Content-ID")), std::string(head.header("Content-Type")), encoding == "base64",
-            text.substr(gap + 4)};
+    return {without_brackets(find_header(headers, "Content-ID")), std::string(find_header(headers, "Content-Type")),
+            encoding == "base64", text.substr(gap + 4)};
 }
 
 std::vector<Part> split_parts(std::string_view body, const std::string& boundary) {

@@ -2,6 +2,13 @@
 
 namespace lather {
 
-void add_web_steps(Registry& /*registry*/) {}
+StepType http_type();
+StepType http_post_type();
+StepType rest_type();
+StepType web_service_available_type();
+
+void add_web_steps(Registry& registry) {
+    registry.add("HTTP", {http_type(), http_post_type(), rest_type(), web_service_available_type()});
+}
 
 } // namespace lather

@@ -1,0 +1,54 @@
+#include "cli/metadata/service_command.hpp"
+
+#include "engine/base/text.hpp"
+#include "engine/io/device.hpp"
+#include "gateway/http/url.hpp"
+
+namespace lather {
+
+RowPrinter::RowPrinter(std::string_view format, const Schema& schema, const Cancellation& stop)
+    : output_(open_device("/dev/stdout", stop)),
+      writer_(
+          make_row_writer(row_format_named(format), schema, Zone::local(), output_ ? *output_ : standard_output())) {}
+
+void Listing::add(std::initializer_list<Value> row) {
+    std::size_t index = 0;
+    for (const Value& value : row) {
+        rows_[index++].append_value(value);
+    }
+    rows_.end_row();
+}
+
+void Listing::print(std::string_view format, const Cancellation& stop) {
+    RowPrinter printer(format, schema_, stop);
+    printer.print(rows_.finish());
+    printer.finish();
+}
+
+void ServiceCommand::describe(Arguments& arguments) {
+    arguments.required("URL", service_.url, "The service's address, or just http://HOST:PORT");
+    describe_own(arguments);
+    arguments.optional("-d,--data-source", service_.data_source, "The service's data source");
+    arguments.optional("--language", service_.language, "The language of display names: simpchn or english");
+    arguments.flag("--xmla", xmla_, "The server speaks XMLA. A URL ending in /xmla or msmdpump.dll says so itself");
+    arguments.optional("--catalog", catalog_, "The XMLA server's catalog");
+    arguments.choice("--format", format_, {"table", "csv", "jsonl"}, "How to print the rows");
+    connection_.describe(arguments);
+}
+
+bool ServiceCommand::is_xmla() const {
+    const std::string path = ascii_lower(parse_url(trimmed(service_.url)).path);
+    return xmla_ || !catalog_.empty() || path.ends_with("/xmla") || path.ends_with("msmdpump.dll");
+}
+
+xmla::Client ServiceCommand::xmla_client(const Cancellation& stop) const {
+    return {{service_.url, service_.data_source, catalog_, connection_.settings(stop)}, stop, log()};
+}
+
+metadata::Settings ServiceCommand::settings(const Cancellation& stop) const {
+    metadata::Settings settings = service_;
+    settings.connection = connection_.settings(stop);
+    return settings;
+}
+
+} // namespace lather

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "engine/data/batch.hpp"
+#include "engine/value/zone.hpp"
+#include "gateway/metadata/client.hpp"
+#include "gateway/soap/ordered_calls.hpp"
+
+namespace lather::metadata {
+
+inline constexpr int default_page_size = 5000;
+
+struct Page {
+    std::int64_t index = 0;
+    std::int64_t first_row = 0;
+    std::optional<std::int64_t> total_pages;
+    std::optional<std::int64_t> total_rows;
+    Batch rows;
+};
+
+/// Sends a query, for a Result to read.
+SoapCall open_query(Client& client, const Query& query, std::int64_t page_size);
+
+/// The rows of one query, in order. Later pages are fetched and decoded while the caller works on earlier ones.
+/// Every page must start where the last one ended, and the rows must add up to the declared total.
+class Result {
+public:
+    /// Waits for the first page. Zoneless times are read in `zone`. The client outlives the result.
+    Result(Client& client, SoapCall& opened, Zone zone);
+    Result(const Result&) = delete;
+    Result& operator=(const Result&) = delete;
+    ~Result();
+
+    const Schema& schema() const { return schema_; }
+    /// Known once the service has run the query to its end.
+    std::optional<std::int64_t> total_rows() const { return total_rows_; }
+    /// Whether every row has been given.
+    bool ended() const { return total_pages_ && pages_read_ >= *total_pages_; }
+
+    /// The rows of the next page, perhaps none. Call it only before the end.
+    Batch next();
+
+private:
+    void fetch_ahead();
+    void accept(const Page& page);
+    void close() noexcept;
+
+    Client& client_;
+    Zone zone_;
+    Schema schema_;
+    std::string query_id_;
+    Page first_page_;
+    std::optional<std::int64_t> total_pages_;
+    std::optional<std::int64_t> total_rows_;
+    std::int64_t pages_asked_ = 1;
+    std::int64_t pages_read_ = 0;
+    std::int64_t rows_read_ = 0;
+    std::int64_t empty_pages_ = 0;
+    OrderedCalls<Page> pages_;
+};
+
+} // namespace lather::metadata

@@ -1,0 +1,129 @@
+#include "gateway/metadata/write.hpp"
+
+#include "gateway/cells/cells.hpp"
+#include "gateway/metadata/wire.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fmt/core.h>
+
+namespace lather::metadata {
+namespace {
+
+/// Far below the service's limits on a request's bytes and elements, even with the last row's overshoot.
+constexpr std::size_t batch_bytes = 1 << 20;
+
+std::string to_xml(const WritePlan& plan) {
+    constexpr std::array modes{"INSERT", "UPSERT", "REPLACE"};
+    std::string xml = element("m:id", plan.id) + element("m:mode", modes.at(static_cast<std::size_t>(plan.mode)));
+    for (const ColumnInfo& column : plan.columns) {
+        xml += element("m:column", column.name);
+    }
+    for (const std::string& key : plan.keys) {
+        xml += element("m:key", key);
+    }
+    return xml + element("m:skipBadRows", plan.skip_bad_rows ? "true" : "false");
+}
+
+Response await_commit(Client& client, const std::string& content) {
+    constexpr std::string_view doubt = "the service did not confirm the commit, so it stored all of the rows or none";
+    try {
+        return {client, "commitWrite", content};
+    } catch (HttpError& error) {
+        error.add_context(doubt);
+        throw;
+    } catch (Refusal& refusal) {
+        // A service that restarted has forgotten whether it committed.
+        refusal.add_context(refusal.code == "EXPIRED" ? doubt : "the write was rolled back");
+        throw;
+    }
+}
+
+} // namespace
+
+Write::Write(Client& client, const WritePlan& plan, Zone zone)
+    : client_(client), zone_(std::move(zone)),
+      id_element_(element("m:writeId", xml::text_of(Response(client, "beginWrite", to_xml(plan)).result()))) {
+    for (const ColumnInfo& column : plan.columns) {
+        types_.push_back(column.type);
+    }
+}
+
+Write::~Write() {
+    in_flight_.clear();
+    if (!id_element_.empty()) {
+        client_.release("abortWrite", id_element_);
+    }
+}
+
+void Write::add(const Batch& rows) {
+    constexpr std::size_t usual_step = 256;
+    std::size_t step = usual_step;
+    for (std::size_t first = 0; first < rows.rows();) {
+        const std::size_t count = std::min(step, rows.rows() - first);
+        const std::size_t size_before = unsent_.size();
+        append_rows(unsent_, rows.slice(first, count), types_, zone_);
+        if (count > 1 && unsent_.size() - size_before > batch_bytes) {
+            unsent_.resize(size_before);
+            step = 1; // Such large rows go one by one.
+            continue;
+        }
+        first += count;
+        rows_ += count;
+        if (unsent_.size() >= batch_bytes) {
+            send_batch();
+        }
+    }
+}
+
+void Write::send_batch() {
+    if (in_flight_.size() == client_.parallel()) {
+        await_oldest();
+    }
+    const auto number = static_cast<std::int64_t>(batch_starts_.size() - 1);
+    in_flight_.push_back(client_.start("writeBatch", id_element_ + element("m:batch", number) + unsent_));
+    unsent_.clear();
+    batch_starts_.push_back(rows_);
+}
+
+void Write::await_oldest() {
+    const Response staged(in_flight_.front(), "writeBatch");
+    in_flight_.pop_front();
+}
+
+void Write::flush() {
+    if (!unsent_.empty()) {
+        send_batch();
+    }
+    while (!in_flight_.empty()) {
+        await_oldest();
+    }
+}
+
+Faults Write::commit() {
+    flush();
+    const std::size_t batches = batch_starts_.size() - 1;
+    const Response response =
+        await_commit(client_, id_element_ + element("m:batches", static_cast<std::int64_t>(batches)));
+    id_element_.clear();
+
+    Faults skipped;
+    for (const xml::Element bad : children(response.result(), "badRow")) {
+        const auto batch = static_cast<std::size_t>(integer_at(bad, "batch"));
+        const auto row = static_cast<std::size_t>(integer_at(bad, "row"));
+        if (batch >= batches || row >= batch_starts_[batch + 1] - batch_starts_[batch]) {
+            throw Error(fmt::format("the service refused row {} of batch {}, which was never sent", row, batch));
+        }
+        skipped.push_back({batch_starts_[batch] + row, text_at(bad, "field"), text_at(bad, "message")});
+    }
+    std::ranges::stable_sort(skipped, {}, &Fault::row);
+    skipped.erase(std::ranges::unique(skipped, {}, &Fault::row).begin(), skipped.end());
+    if (const auto written = static_cast<std::size_t>(integer_at(response.result(), "written"));
+        written + skipped.size() != rows_) {
+        throw Error(fmt::format("the service committed {} rows and refused {}, but {} were sent", written,
+                                skipped.size(), rows_));
+    }
+    return skipped;
+}
+
+} // namespace lather::metadata

@@ -1,0 +1,3 @@
+add_layer(xmla)
+target_link_libraries(lather_xmla PUBLIC lather_soap)
+target_link_libraries(lather_gateway INTERFACE lather_xmla)
