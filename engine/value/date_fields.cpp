@@ -20,7 +20,7 @@ char DateFields::day_letter() const {
         const int complete = !week ? order(letter) : has(letter) && has('E') ? std::max(order(letter), order('E')) : 0;
         return std::pair(complete, order(letter));
     };
-    const char best = std::ranges::max({'d', 'D', 'W', 'F', 'w'}, {}, rank);
+    const char best = *std::ranges::max_element(std::string_view("dDWFw"), {}, rank);
     return has(best) || !has('E') ? best : 'F';
 }
 
