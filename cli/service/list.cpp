@@ -2,6 +2,14 @@
 
 namespace lather {
 
-void add_service_commands(std::vector<CommandType>& /*commands*/) {}
+CommandType serve_command();
+CommandType user_add_command();
+CommandType model_init_command();
+
+void add_service_commands(std::vector<CommandType>& commands) {
+    for (const auto make : {serve_command, user_add_command, model_init_command}) {
+        commands.push_back(make());
+    }
+}
 
 } // namespace lather

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "gateway/http/message.hpp"
+
+#include <cstdint>
+#include <optional>
+
+struct MHD_Connection;
+struct MHD_Daemon;
+
+namespace lather::gateway {
+
+struct ListenSettings {
+    std::string address = "127.0.0.1";
+    int port = 8080;         ///< 0 for any free one
+    std::string certificate; ///< PEM text; with it, only TLS is spoken
+    std::string key;
+    std::int64_t request_megabytes = 32;
+    std::int64_t connections = 256;
+};
+
+/// What the head of a request says. It is valid until the request is answered.
+class RequestHead {
+public:
+    struct Login {
+        std::string name;
+        std::string password;
+    };
+
+    RequestHead(MHD_Connection* connection, std::string method, std::string path)
+        : method(std::move(method)), path(std::move(path)), connection_(connection) {}
+
+    /// Empty if there is none.
+    std::string_view header(const char* name) const;
+    /// Whether the query string names it, in any case and with or without a value.
+    bool has_argument(std::string_view name) const;
+    std::optional<Login> basic_login() const;
+    std::string client_address() const;
+    bool client_has_gone() const;
+
+    const std::string method;
+    const std::string path;
+
+private:
+    MHD_Connection* connection_;
+};
+
+/// What to do with a request, decided from its head alone, so that no body is kept for a caller who is refused.
+struct Admission {
+    std::function<HttpResponse(std::string body)> respond;
+    bool wants_body = false;
+};
+
+/// Serves HTTP or HTTPS, with a thread for each connection. Destroying it waits for the answers in progress.
+class HttpServer {
+public:
+    struct Handlers {
+        std::function<Admission(const RequestHead& head)> admit;
+        /// Words a failure that is not the handler's own, such as too large a body.
+        std::function<HttpResponse(int status, std::string_view message)> fail;
+    };
+
+    HttpServer(ListenSettings settings, Handlers handlers);
+    HttpServer(const HttpServer&) = delete;
+    HttpServer& operator=(const HttpServer&) = delete;
+    ~HttpServer();
+
+    int port() const;
+
+private:
+    friend struct Exchange;
+
+    ListenSettings settings_;
+    Handlers handlers_;
+    MHD_Daemon* daemon_ = nullptr;
+};
+
+} // namespace lather::gateway

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gateway/semantic/identity.hpp"
+
+#include <memory>
+#include <mutex>
+
+namespace lather::gateway {
+
+class Yaml;
+
+/// The keys `read`, `write`, `roles` and `attributes`, of a user or of callers with no login.
+Identity read_identity(const Yaml& entry);
+
+/// The logins in a users file, which holds only Argon2 hashes of their passwords. Safe on any thread.
+class Users {
+public:
+    /// A file that does not exist has no users.
+    explicit Users(std::string path);
+
+    /// Adds a user to the file, or replaces the one of that name. Gives whether there was one.
+    static bool add(const std::string& path, const Identity& user, std::string_view password);
+
+    bool empty() const;
+    /// Null for a wrong name or password.
+    std::shared_ptr<const Identity> log_in(const std::string& name, std::string_view password);
+    /// Reads the file again if it has changed. Throws once for a broken one, and keeps the users. For one thread.
+    void reload();
+
+private:
+    struct Account : Identity {
+        std::string hash;
+        std::string known_password; ///< as a keyed digest, which is quick to check
+    };
+    using Accounts = std::map<std::string, std::shared_ptr<Account>>;
+
+    static Accounts read_accounts(const std::string& path);
+
+    const std::string path_;
+    std::string content_;
+    std::string digest_key_;
+    mutable std::mutex mutex_;
+    /// Argon2 takes 64 MB, and is slow on purpose: one at a time bounds both memory and guessing.
+    std::mutex hashing_;
+    Accounts accounts_;
+};
+
+} // namespace lather::gateway

@@ -1,0 +1,71 @@
+"""Runs `lather serve` for a test."""
+import json
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+from support.program import LATHER
+
+
+class Gateway:
+    """A server on a free port, at `.url`. Use it in a `with`. Its log and temporary files are in `folder`."""
+
+    def __init__(self, folder, *arguments, port=0, env=None):
+        self.folder = Path(folder)
+        self.log_file = self.folder / "gateway.log"
+        self.scratch = self.folder / "gateway-tmp"
+        self.scratch.mkdir(exist_ok=True)
+        with self.log_file.open("a") as log:
+            self.process = subprocess.Popen(
+                [LATHER, "serve", "--port", str(port), *map(str, arguments)], stdout=subprocess.PIPE, stderr=log,
+                text=True, env=os.environ | {"TMPDIR": str(self.scratch)} | (env or {}))
+        line = self.process.stdout.readline()
+        assert line.startswith("Serving "), self.log()
+        self.url = line.split()[1]
+        self.port = int(self.url.split(":")[2].split("/")[0])
+
+    def log(self):
+        return self.log_file.read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.stdout.close()
+        if self.process.returncode is None:
+            self.process.terminate()
+            try:
+                assert self.process.wait(30) == 0, self.log()
+            finally:
+                self.kill()
+
+
+def demo_gateway(folder):
+    return Gateway(folder, "--demo")
+
+
+def write_config(folder, sql="", models=None, source=None, **settings):
+    """Writes a config whose data source `main` is folder/main.db, made by `sql`, unless `source` says otherwise.
+    It exposes every table, to callers with no login. `models` maps names to YAML text, or to dictionaries."""
+    folder = Path(folder)
+    with closing(sqlite3.connect(folder / "main.db")) as database:
+        database.executescript(sql)
+    (folder / "models").mkdir(exist_ok=True)
+    for name, model in (models or {}).items():
+        text = model if isinstance(model, str) else json.dumps(model)
+        (folder / "models" / f"{name}.yaml").write_text(text, encoding="utf-8")
+    main = {"type": "sqlite", "database": "main.db", "tables": ["*"], "models": "models"} | (source or {})
+    config = {"anonymous": {"read": "*", "write": "*"}, "data_sources": {"main": main}} | settings
+    (folder / "gateway.yaml").write_text(json.dumps(config, indent=1))
+    return folder / "gateway.yaml"
+
+
+def gateway_on(folder, sql="", models=None, source=None, port=0, **settings):
+    """A Gateway on write_config(...)."""
+    return Gateway(folder, "--config", write_config(folder, sql, models, source, **settings), port=port)
