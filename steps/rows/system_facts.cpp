@@ -90,7 +90,7 @@ Value modified_date(Run run) {
 Facts run_facts() {
     using enum Type;
     Facts facts = {
-        {"", None, always({})},
+        {"-", None, always({})},
         {"system date (variable)", Date, [](Run /*run*/) { return current_instant(); }, true},
         {"system date (fixed)", Date, [](Run run) { return run.run_facts().started; }},
         {"start date range", Date, [](Run run) { return run.run_facts().range_start; }},
