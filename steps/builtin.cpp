@@ -15,6 +15,8 @@ const Registry& builtin_steps() {
         add_groups_steps(registry);
         add_joins_steps(registry);
         add_control_steps(registry);
+        add_nested_steps(registry);
+        add_entries(registry);
         return registry;
     }();
     return builtin;

@@ -4,7 +4,7 @@
 
 namespace lather {
 
-/// Every step type that Lather has.
+/// Every type of step and job entry that Lather has.
 const Registry& builtin_steps();
 
 // The list.cpp of each folder.
@@ -18,5 +18,7 @@ void add_metadata_steps(Registry& registry);
 void add_soap_steps(Registry& registry);
 void add_web_steps(Registry& registry);
 void add_database_steps(Registry& registry);
+void add_nested_steps(Registry& registry);
+void add_entries(Registry& registry);
 
 } // namespace lather

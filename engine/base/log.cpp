@@ -1,9 +1,11 @@
 #include "engine/base/error.hpp"
+#include "engine/base/log_copy.hpp"
 #include "engine/base/log_setup.hpp"
 #include "engine/base/text.hpp"
 #include "engine/base/version.hpp"
 #include "engine/io/printable.hpp"
 
+#include <fmt/chrono.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -51,6 +53,29 @@ Outputs& outputs() {
 
 } // namespace
 
+struct Log::Link {
+    std::shared_ptr<LogCopy> copy;
+    std::shared_ptr<const Link> next;
+};
+
+Log Log::about(std::string subject) const {
+    Log other(std::move(subject), level_);
+    other.copies_ = copies_;
+    return other;
+}
+
+Log Log::at_level(LogLevel level) const {
+    Log other = *this;
+    other.level_ = level;
+    return other;
+}
+
+Log Log::copied_to(std::shared_ptr<LogCopy> copy) const {
+    Log other = *this;
+    other.copies_ = std::make_shared<Link>(Link{std::move(copy), copies_});
+    return other;
+}
+
 void Log::write(LogLevel level, std::string_view message) const {
     if (!shows(level)) {
         return;
@@ -59,8 +84,12 @@ void Log::write(LogLevel level, std::string_view message) const {
     // Text from rows must neither steer the terminal nor pass for a log line of its own.
     for (std::string_view line : split(message, '\n')) {
         line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-        (is_error ? outputs().errors : outputs().others)
-            .info("{} - {}{}", printable(subject_), is_error ? outputs().error_prefix : "", printable(line));
+        const std::string text =
+            fmt::format("{} - {}{}", printable(subject_), is_error ? outputs().error_prefix : "", printable(line));
+        (is_error ? outputs().errors : outputs().others).info(text);
+        for (const Link* link = copies_.get(); link; link = link->next.get()) {
+            link->copy->add(fmt::format("{:%Y/%m/%d %H:%M:%S} - {}\n", fmt::localtime(std::time(nullptr)), text));
+        }
     }
 }
 

@@ -152,6 +152,11 @@ std::optional<std::string> Variables::find(std::string_view name) const {
     return std::nullopt;
 }
 
+std::vector<std::pair<std::string, std::string>> Variables::all() const {
+    using All = std::vector<std::pair<std::string, std::string>>;
+    return table_ ? All(table_->begin(), table_->end()) : All();
+}
+
 bool Variables::is_on(std::string_view name, bool otherwise) const {
     const std::string value = ascii_lower(trimmed(find(name).value_or("")));
     return value.empty() ? otherwise : value == "y" || value == "yes" || value == "true";

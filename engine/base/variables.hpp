@@ -24,6 +24,8 @@ public:
 
     void set(std::string name, std::string value);
     std::optional<std::string> find(std::string_view name) const;
+    /// Sorted by name.
+    std::vector<std::pair<std::string, std::string>> all() const;
     /// Whether the variable is Y, yes or true in any case; `otherwise` when it is unset or empty.
     bool is_on(std::string_view name, bool otherwise = false) const;
 

@@ -98,12 +98,20 @@ private:
     std::vector<Level> levels_;
 };
 
+template <class Options> std::vector<OptionInfo> listed(Options& options) {
+    OptionLister lister;
+    options.describe(lister);
+    return std::move(lister.options);
+}
+
 } // namespace
 
 std::vector<OptionInfo> list_options(const StepType& type) {
-    OptionLister lister;
-    type.make_options()->describe(lister);
-    return std::move(lister.options);
+    return listed(*type.make_options());
+}
+
+std::vector<OptionInfo> list_options(const EntryType& type) {
+    return listed(*type.make_options());
 }
 
 } // namespace lather

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/step/step.hpp"
+#include "engine/step/entry.hpp"
 
 namespace lather {
 
@@ -15,5 +15,6 @@ struct OptionInfo {
 
 /// In the order in which the step names them.
 std::vector<OptionInfo> list_options(const StepType& type);
+std::vector<OptionInfo> list_options(const EntryType& type);
 
 } // namespace lather
