@@ -16,7 +16,8 @@ constexpr std::string_view model_prefix = "SmartModel^";
 constexpr std::string_view table_prefix = "Table^";
 
 ConnectionSettings for_use(ConnectionSettings settings, bool read_only) {
-    settings.read_only |= read_only;
+    // To undo a commit that a crash cut short, even a reader of SQLite must be able to write.
+    settings.read_only = read_only && settings.kind != DatabaseKind::SQLite;
     settings.create_file = false;
     return settings;
 }

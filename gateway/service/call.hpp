@@ -35,7 +35,6 @@ struct Call {
     std::string reply;
     std::string page; ///< what the reply's rows point at
     std::exception_ptr failure;
-    std::string unknown_element;
 };
 
 /// Text for a reply, with what XML cannot carry replaced by a question mark.

@@ -32,7 +32,8 @@ auto open_context(Call& call) {
         soap_end(context);
         soap_free(context);
     };
-    // Clients differ in which children they qualify, so those are matched by local name.
+    // Strict, since skipping a mistyped <filter> would give the wrong rows.
+    // But clients differ in which children they qualify, so those are matched by local name.
     std::unique_ptr<soap, decltype(close)> context(
         soap_new1(SOAP_C_UTFSTRING | SOAP_ENC_PLAIN | SOAP_XML_TREE | SOAP_XML_STRICT | SOAP_XML_IGNORENS), close);
     context->user = &call;
@@ -47,14 +48,6 @@ auto open_context(Call& call) {
         current.reply.reserve(current.page.size() + SOAP_BUFLEN / 8);
         current.reply.append(bytes, size);
         return SOAP_OK;
-    };
-    // Skipping a mistyped <filter> would give the wrong rows.
-    context->fignore = [](soap* self, const char* tag) {
-        if (self->part == SOAP_IN_HEADER) {
-            return SOAP_OK;
-        }
-        call_of(self).unknown_element = xml::local_part(tag);
-        return SOAP_TAG_MISMATCH;
     };
     return context;
 }
@@ -107,7 +100,7 @@ std::string as_utf8(xml::Element envelope) {
     return std::move(writer.text);
 }
 
-[[noreturn]] void refuse_request(soap* context, const Call& call, std::string_view operation) {
+[[noreturn]] void refuse_request(soap* context, std::string_view operation) {
     if (context->error == SOAP_NO_METHOD) {
         const xml::Document contract{std::string(contract_text)};
         std::vector<std::string> known;
@@ -115,10 +108,6 @@ std::string as_utf8(xml::Element envelope) {
             known.emplace_back(each.attribute("name").value());
         }
         throw unknown_name("operation", operation, known);
-    }
-    if (!call.unknown_element.empty()) {
-        throw Error(
-            fmt::format("{} has an unknown or repeated element {}", operation, in_quotes(call.unknown_element)));
     }
     soap_set_fault(context);
     throw Error(fmt::format("{} does not follow the WSDL: {}", operation, soap_fault_string(context)));
@@ -192,7 +181,7 @@ MetaService::Reply MetaService::answer(std::string request, std::string_view cha
 
         const auto context = open_context(call);
         if (soap_begin_serve(context.get()) != SOAP_OK || soap_serve_request(context.get()) != SOAP_OK) {
-            call.failure ? std::rethrow_exception(call.failure) : refuse_request(context.get(), call, name);
+            call.failure ? std::rethrow_exception(call.failure) : refuse_request(context.get(), name);
         }
         state_->log.detailed(fmt::format("{} by {}", name, in_quotes(caller.identity.name)));
         return {std::move(call.reply)};

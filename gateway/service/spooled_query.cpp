@@ -25,7 +25,11 @@ SpooledQuery::SpooledQuery(QueryPlan plan, ConnectionPool& pool, std::size_t pag
             failure = std::current_exception();
         }
         const std::scoped_lock lock(mutex_);
-        failure_ = failure;
+        if (failure) {
+            failure_ = failure;
+            file_.reset();
+            disk_.release();
+        }
         ended_ = true;
         changed_.notify_all();
     });
@@ -74,9 +78,10 @@ void SpooledQuery::add_page(std::string& xml, std::int64_t rows, bool last) {
         disk_.grow(size);
         within(file_name, [&] {
             if (!file_) {
-                file_ = Descriptor::temporary();
+                const std::scoped_lock lock(mutex_);
+                file_ = std::make_shared<const Descriptor>(Descriptor::temporary());
             }
-            file_.write_all(xml);
+            file_->write_all(xml);
         });
     }
     xml.clear();
@@ -106,10 +111,11 @@ SpooledQuery::Page SpooledQuery::page(std::size_t index, const std::function<boo
     if (ended_) {
         page.totals = {static_cast<std::int64_t>(pages_.size()), next_.first_row};
     }
+    const auto file = file_;
     lock.unlock();
-    if (file_) {
+    if (file) {
         page.rows.resize(extent.size);
-        within(file_name, [&] { file_.read_at(extent.offset, page.rows); });
+        within(file_name, [&] { file->read_at(extent.offset, page.rows); });
     } else if (index == 0) {
         page.rows = only_page_;
     }

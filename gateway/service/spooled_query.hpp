@@ -46,11 +46,11 @@ private:
     const std::size_t page_rows_;
     Cancellation stop_;
     DiskShare disk_;
-    Descriptor file_;
     std::string only_page_; ///< a result of one page needs no file
 
     std::mutex mutex_;
     std::condition_variable changed_;
+    std::shared_ptr<const Descriptor> file_; ///< shared with readers, since a failure drops it
     std::vector<Extent> pages_;
     Extent next_;
     bool last_page_ = false; ///< is among pages_
