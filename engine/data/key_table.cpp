@@ -158,7 +158,7 @@ void KeyTable::make_room(std::size_t more) {
 void KeyTable::place_window(const Column& integers) {
     const std::uint64_t first = integers.values<std::int64_t>().front();
     window_start_ = first < window_size_ ? 0 : first - window_size_ / 2;
-    window_ = PageVector<std::uint32_t>(window_size_);
+    window_ = PageVector<std::uint32_t>::sparse(window_size_);
 }
 
 std::pair<RowList, RowList> split_found(const RowList& numbers) {

@@ -15,12 +15,15 @@ Pages::~Pages() {
     }
 }
 
-void Pages::grow(std::size_t least) {
+// Huge pages would save a little on a real machine, but cost several times as much in some virtual ones.
+void Pages::reserve(std::size_t bytes) {
     constexpr std::size_t smallest = std::size_t{64} * 1024;
-    constexpr std::size_t worth_huge_pages = std::size_t{8} * 1024 * 1024;
+    if (bytes <= capacity_) {
+        return;
+    }
     // The new place is mapped first, rather than left to mremap, so that ThreadSanitizer learns of it.
     Pages larger;
-    larger.capacity_ = std::bit_ceil(std::max(least, smallest));
+    larger.capacity_ = std::bit_ceil(std::max(bytes, smallest));
     void* const place =
         mmap(nullptr, larger.capacity_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (place == MAP_FAILED) {
@@ -32,8 +35,16 @@ void Pages::grow(std::size_t least) {
     }
     data_ = std::exchange(larger.data_, nullptr);
     capacity_ = larger.capacity_;
-    if (capacity_ >= worth_huge_pages) {
-        madvise(data_, capacity_, MADV_HUGEPAGE);
+}
+
+void Pages::fetch(std::size_t bytes) {
+    constexpr std::size_t stretch = std::size_t{256} * 1024;
+    // More at once would keep the process from being stopped, or from getting memory elsewhere, for too long.
+    constexpr std::size_t most = 256 * stretch;
+    reserve(bytes);
+    const std::size_t begin = std::exchange(ready_, std::min(capacity_, (bytes + stretch - 1) / stretch * stretch));
+    if (begin >= stretch || ready_ > 4 * stretch) {
+        madvise(static_cast<char*>(data_) + begin, std::min(ready_ - begin, most), MADV_POPULATE_WRITE); // only a hint
     }
 }
 

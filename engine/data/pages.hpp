@@ -15,24 +15,27 @@ public:
     Pages& operator=(Pages&& other) noexcept {
         std::swap(data_, other.data_);
         std::swap(capacity_, other.capacity_);
+        std::swap(ready_, other.ready_);
         return *this;
     }
     ~Pages();
 
     void* data() const { return data_; }
-    std::size_t capacity() const { return capacity_; }
-    /// The contents stay, but may move.
-    void reserve(std::size_t bytes) {
-        if (bytes > capacity_) {
-            grow(bytes);
+    /// Makes room. The contents stay, but may move.
+    void reserve(std::size_t bytes);
+    /// The same, for memory that is about to be used: fetching many pages at once is faster.
+    void prepare(std::size_t bytes) {
+        if (bytes > ready_) {
+            fetch(bytes);
         }
     }
 
 private:
-    void grow(std::size_t least);
+    void fetch(std::size_t bytes);
 
     void* data_ = nullptr;
     std::size_t capacity_ = 0;
+    std::size_t ready_ = 0;
 };
 
 /// A vector of plain values, in Pages.
@@ -43,6 +46,13 @@ public:
     PageVector() = default;
     /// Of zeros.
     explicit PageVector(std::size_t size) { resize(size); }
+    /// Of zeros, most of which will never be touched.
+    static PageVector sparse(std::size_t size) {
+        PageVector vector;
+        vector.pages_.reserve(size * sizeof(T));
+        vector.size_ = size;
+        return vector;
+    }
 
     std::size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
@@ -53,7 +63,7 @@ public:
 
     /// New values are not initialised.
     void resize(std::size_t size) {
-        pages_.reserve(size * sizeof(T));
+        pages_.prepare(size * sizeof(T));
         size_ = size;
     }
     /// Gives the first of `count` new values.
@@ -61,7 +71,6 @@ public:
         resize(size_ + count);
         return end() - count;
     }
-    void push_back(const T& value) { *extend(1) = value; }
     /// Keeps the memory only if it is little.
     void clear() {
         constexpr std::size_t little = std::size_t{1024} * 1024;

@@ -56,8 +56,13 @@ public:
     void add(const Column& column, const RowList& groups, std::size_t group_count) override {
         Picked<T>* const states = this->states_for(group_count);
         const auto values = column.values<T>();
+        const std::size_t settled = settled_;
         const auto take_where = [&](auto replaces) {
             for (std::size_t row = 0; row < values.size(); ++row) {
+                if (groups[row] < settled) {
+                    continue;
+                }
+                this->prefetch_ahead(states, groups, row);
                 if (Picked<T>& state = states[groups[row]]; replaces(state, row)) {
                     holder_.set(state.value, values[row]);
                     state.holds = column.is_null(row) ? Holds::Null : Holds::Value;
@@ -75,7 +80,11 @@ public:
         case Pick::Last:
             return take_where([&](auto&, auto row) { return !column.is_null(row); });
         case Pick::FirstOrNull:
-            return take_where([&](auto& state, auto) { return state.holds == Holds::Nothing; });
+            take_where([&](auto& state, auto) { return state.holds == Holds::Nothing; });
+            while (settled_ < group_count && states[settled_].holds != Holds::Nothing) {
+                ++settled_;
+            }
+            return;
         case Pick::LastOrNull:
             return take_where(
                 [&](auto&, auto row) { return row + 1 == values.size() || groups[row + 1] != groups[row]; });
@@ -97,6 +106,7 @@ public:
     void clear() override {
         Base::clear();
         holder_.clear();
+        settled_ = 0;
     }
     std::size_t bytes() const override { return Base::bytes() + holder_.bytes(); }
 
@@ -104,6 +114,7 @@ private:
     Pick pick_;
     ValueOrder order_;
     Holder<T> holder_;
+    std::size_t settled_ = 0; ///< no later row can change the groups before this one
 };
 
 class Counter final : public StateAccumulator<std::int64_t> {

@@ -38,12 +38,18 @@ protected:
         return std::to_address(states_.begin());
     }
 
+    static void prefetch_ahead(const State* states, const RowList& groups, std::size_t row) {
+        constexpr std::size_t rows_ahead = 32;
+        __builtin_prefetch(&states[groups[std::min(row + rows_ahead, groups.size() - 1)]]);
+    }
+
     /// Calls `update(state, value)` for each value that is not null.
     template <class T> void update(const Column& column, const RowList& groups, std::size_t group_count, auto update) {
         State* const states = states_for(group_count);
         const auto values = column.values<T>();
         const auto nulls = column.null_flags();
         for (std::size_t row = 0; row < values.size(); ++row) {
+            prefetch_ahead(states, groups, row);
             if (nulls.empty() || !nulls[row]) {
                 update(states[groups[row]], values[row]);
             }
