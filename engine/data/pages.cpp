@@ -38,12 +38,14 @@ void Pages::reserve(std::size_t bytes) {
 }
 
 void Pages::fetch(std::size_t bytes) {
-    constexpr std::size_t stretch = std::size_t{256} * 1024;
+    constexpr std::size_t page = std::size_t{64} * 1024; // a multiple of any system's
+    constexpr std::size_t stretch = 8 * page;
     // More at once would keep the process from being stopped, or from getting memory elsewhere, for too long.
-    constexpr std::size_t most = 256 * stretch;
+    constexpr std::size_t most = 128 * stretch;
     reserve(bytes);
-    const std::size_t begin = std::exchange(ready_, std::min(capacity_, (bytes + stretch - 1) / stretch * stretch));
-    if (begin >= stretch || ready_ > 4 * stretch) {
+    const std::size_t end = (bytes + std::min(bytes / 16, stretch) + page - 1) / page * page;
+    const std::size_t begin = std::exchange(ready_, std::min(capacity_, end));
+    if (bytes > 2 * stretch) {
         madvise(static_cast<char*>(data_) + begin, std::min(ready_ - begin, most), MADV_POPULATE_WRITE); // only a hint
     }
 }

@@ -94,7 +94,7 @@ Column with_zero_for_null(const Column& column) {
 } // namespace
 
 Aggregate::Aggregate(Function function, const Field& subject, Settings settings, const Environment& environment)
-    : function_(function), settings_(std::move(settings)), environment_(environment),
+    : function_(function), subject_(subject), settings_(std::move(settings)), environment_(environment),
       working_type_(working_type(function, subject.type, settings_.sums_as_number)),
       accumulator_(make_accumulator(function, subject, working_type_, settings_, environment)) {
     if (working_type_ != subject.type) {
@@ -122,7 +122,12 @@ Column Aggregate::next_results(std::size_t count) {
     within("field " + in_quotes(settings_.name), [&] { accumulator_->finish(finished_, count, results); });
     finished_ += count;
     if (finished_ == group_count_) {
-        accumulator_->clear();
+        // Room for a batch's groups is worth keeping, but more would be held without a reservation.
+        if (group_count_ > environment_.batch_rows()) {
+            accumulator_ = make_accumulator(function_, subject_, working_type_, settings_, environment_);
+        } else {
+            accumulator_->clear();
+        }
         finished_ = group_count_ = 0;
     }
     return settings_.zero_for_null ? with_zero_for_null(results.finish()) : results.finish();

@@ -73,6 +73,7 @@ public:
 
 private:
     Function function_;
+    Field subject_;
     Settings settings_;
     const Environment& environment_;
     Type working_type_;

@@ -202,11 +202,12 @@ StepType denormaliser_type() {
         .title = "Row denormaliser",
         .summary = "Turns each group of key and value rows into one row, with a field for each key.",
         .notes =
-            R"(Sort the rows on the group's fields first. The key and value fields are removed, and other fields keep
-the values of the group's last row. Keys are matched as text: `7`, `7.0` for a Number, `2024/01/31 00:00:00.000`.
+            R"(Sort the rows on the group's fields first. The key and value fields are removed, and others keep the
+values of the group's last row. Keys are matched as text: `7`, `7.0` for a Number, `2024/01/31 00:00:00.000`.
 
 Values are converted with their own field's mask and symbols. As in Kettle, `target_format` counts only for dates, and
-the target's symbols and `target_null_string` not at all. `COUNT_ALL` counts nulls too; the other functions skip them.)",
+the target's symbols and `target_null_string` not at all. `COUNT_ALL` counts nulls too; the other functions skip them.
+Text is converted to the target type before `MIN` and `MAX` compare it.)",
     });
 }
 

@@ -49,6 +49,7 @@ public:
                                       .ignore_case = !field.case_sensitive,
                                       .collator_strength = field.collated ? field.strength : -1,
                                       .sorted = true};
+            schema[index].format.lazy = false;
             if (field.presorted) {
                 presorted.push_back(index);
             }

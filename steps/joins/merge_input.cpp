@@ -39,6 +39,15 @@ void warn_of_other_orders(Binding& binding, const Input& input, const std::vecto
 
 } // namespace
 
+void require_distinct_steps(const std::vector<KeyedInput>& inputs) {
+    for (auto each = inputs.begin(); each != inputs.end(); ++each) {
+        const std::string& step = each->input.step;
+        if (std::any_of(inputs.begin(), each, [&](const KeyedInput& other) { return other.input.step == step; })) {
+            throw Error(in_quotes(step) + " is named as two of the streams; copy its rows to a second step for one");
+        }
+    }
+}
+
 std::vector<MergeInput> MergeInput::bind(std::vector<KeyedInput> inputs, Binding& binding) {
     std::vector<std::vector<std::size_t>> indexes;
     Schema key;

@@ -12,6 +12,9 @@ struct KeyedInput {
     std::vector<std::string> keys;
 };
 
+/// Throws if a step is named twice: its rows come only once, so each side would get some of them.
+void require_distinct_steps(const std::vector<KeyedInput>& inputs);
+
 /// A cursor on a sorted stream. It stops the run at the first key out of order, which a merge would get wrong.
 class MergeInput {
 public:

@@ -8,6 +8,7 @@ namespace lather {
 
 MergeJoiner::MergeJoiner(std::vector<KeyedInput> inputs, const std::vector<bool>& required, Fastest fastest,
                          Binding& binding) {
+    require_distinct_steps(inputs);
     Schema output;
     for (MergeInput& input : MergeInput::bind(std::move(inputs), binding)) {
         output.add(input.schema());

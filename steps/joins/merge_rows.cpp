@@ -40,10 +40,11 @@ void require_same_fields(const Options& options, const Schema& old_fields, const
 }
 
 std::vector<MergeInput> bind_inputs(const Options& options, Binding& binding) {
-    const Input old_rows = binding.input_from(options.reference);
-    const Input new_rows = binding.input_from(options.compare);
-    require_same_fields(options, old_rows.schema, new_rows.schema);
-    return MergeInput::bind({{old_rows, options.keys}, {new_rows, options.keys}}, binding);
+    std::vector<KeyedInput> inputs{{binding.input_from(options.reference), options.keys},
+                                   {binding.input_from(options.compare), options.keys}};
+    require_distinct_steps(inputs);
+    require_same_fields(options, inputs.front().input.schema, inputs.back().input.schema);
+    return MergeInput::bind(std::move(inputs), binding);
 }
 
 class MergeRows final : public Step {
@@ -127,7 +128,8 @@ StepType merge_rows_type() {
         .summary = "Compares old and new rows by key, and flags each as identical, changed, new or deleted.",
         .notes =
             R"(Both streams must have the same fields and be sorted on the key; the run stops at the first key out of
-order. Rows with one key are paired in their order. The new row is passed on, except for a deleted one.)",
+order. Rows with one key are paired in their order. The new row is passed on, except for a deleted one, and
+for an identical one if `KETTLE_COMPATIBILITY_MERGE_ROWS_USE_REFERENCE_STREAM_WHEN_IDENTICAL` is set.)",
     });
 }
 

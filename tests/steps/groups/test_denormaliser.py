@@ -6,7 +6,8 @@ from support.keyed import in_every_mode, named, ordered, output, random_rows
 from support.ktr import grid, step
 
 FIELDS = {"g": "Integer", "key": "String", "v": "String", "n": "Integer"}
-ROWS = ordered(random_rows(7, 800, lambda r: r.choice([3, r.randrange(150)]), "abc", lambda r: str(r.randint(1, 20))), 0)
+ROWS = ordered(random_rows(7, 800, lambda r: r.choice([3, r.randrange(150)]), "abc",
+                           lambda r: str(r.randint(1, 20))), 0)
 
 
 def pivot(*targets, group=("g",)):

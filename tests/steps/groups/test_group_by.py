@@ -130,7 +130,8 @@ def test_text_that_is_no_number_names_its_row(run_steps):
 
 
 def test_a_bad_percentile_is_refused(run_steps):
-    assert "the percentile of 'a0' is '120'" in output(aggregate(run_steps, "Number", [1], "PERCENTILE", parameter="120"))
+    done = aggregate(run_steps, "Number", [1], "PERCENTILE", parameter="120")
+    assert "the percentile of 'a0' is '120'" in output(done)
 
 
 @pytest.mark.parametrize("kind", ["GroupBy", "MemoryGroupBy"])

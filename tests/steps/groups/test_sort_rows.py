@@ -76,7 +76,8 @@ def test_collator_strengths(run_steps, strength, expected):
 
 
 def test_unknown_collator_strength_is_refused(run_steps):
-    steps = [column("in", "String", ["a"]), sort("sort", {"name": "v", "collator_enabled": True, "collator_strength": 4})]
+    steps = [column("in", "String", ["a"]),
+             sort("sort", {"name": "v", "collator_enabled": True, "collator_strength": 4})]
     assert "collator strength is 4" in output(run_steps(steps, expect=None))
 
 

@@ -32,7 +32,7 @@ def test_hash_set_keeps_first_rows_in_order(run_steps, mode, reject, keys):
 @in_every_mode
 def test_unique_counts_and_rejects_neighbours(run_steps, mode):
     rows = ordered(ROWS, 0)
-    unique = step("unique", "Unique", fields=named("k"), count_rows=True, count_field="count", reject_duplicate_row=True)
+    unique = step("unique", "Unique", fields=named("k"), count_rows=True, count_field="n", reject_duplicate_row=True)
     kept, dropped = with_duplicates(run_steps, rows, unique, mode)
     groups = [list(members) for _, members in itertools.groupby(rows, lambda row: row[0])]
     assert kept == [[*members[0], len(members)] for members in groups]
@@ -50,5 +50,6 @@ def test_sequence_restarts_when_a_field_changes(run_steps, mode):
 
 
 def test_a_sequence_does_not_wrap_around(run_steps):
-    steps = [column("in", "Integer", [1, 1]), step("number", "FieldsChangeSequence", resultfieldName="r", start=2**63 - 1)]
+    steps = [column("in", "Integer", [1, 1]),
+             step("number", "FieldsChangeSequence", resultfieldName="r", start=2**63 - 1)]
     assert "too large for an Integer" in output(run_steps(steps, expect=1))

@@ -28,6 +28,6 @@ def test_the_condition_sees_renamed_fields(run_steps, mode):
 
 
 def test_the_copies_of_a_step_are_one_stream(run_steps):
-    steps = [grid("a", FIELDS["a"], TABLES["a"]), grid("c", FIELDS["c"], TABLES["c"]), step("copies", "Dummy", copies=2),
-             step("join", "JoinRows", main="a")]
+    steps = [grid("a", FIELDS["a"], TABLES["a"]), grid("c", FIELDS["c"], TABLES["c"]),
+             step("copies", "Dummy", copies=2), step("join", "JoinRows", main="a")]
     assert len(run_steps(steps, hops=[("a", "join"), ("c", "copies"), ("copies", "join")]).rows["join"]) == 21

@@ -99,6 +99,11 @@ def test_a_key_out_of_order_stops_the_run_even_after_the_other_stream_ended(run_
     assert "the rows from 'b' are not sorted on 'k' (ascending): row 3 has 1, after 9" in message
 
 
+@pytest.mark.parametrize("merging", [merge_join() | {"step2": "a"}, merge_rows() | {"compare": "a"}])
+def test_one_step_cannot_be_both_sides(run_steps, merging):
+    assert "'a' is named as two of the streams" in output(merge(run_steps, [[]], merging, expect=None))
+
+
 def test_an_integer_meets_a_number_as_a_number(run_steps):
     tables = [column("a", "Integer", [1, 2]), column("b", "Number", [1.4, 2])]
     assert merge(run_steps, tables, merge_join(key="v")).rows["merge"] == [[2, 2.0]]
@@ -115,4 +120,5 @@ def test_keys_compare_as_the_sorts_left_them(run_steps):
 def test_sorted_merge_of_a_sorts_copies(run_steps):
     rows = random_rows(11, 500, range(50), WORDS)
     merging = step("merge", "SortedMerge", fields=named("k", "n"))
-    assert run_steps([grid("in", FIELDS, rows), sort("sort", "k", "n", copies=3), merging]).rows["merge"] == ordered(rows, 0)
+    done = run_steps([grid("in", FIELDS, rows), sort("sort", "k", "n", copies=3), merging])
+    assert done.rows["merge"] == ordered(rows, 0)

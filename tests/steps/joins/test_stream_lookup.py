@@ -36,8 +36,8 @@ def test_a_key_takes_the_references_type(run_steps, kind, key, reference_kind, r
 
 
 def test_a_key_that_does_not_convert_names_its_row(run_steps):
-    message = output(look_up(run_steps, column("in", "String", ["1", "two"]), column("references", "Integer", [1]), ["v"],
-                             [], expect=1))
+    rows, references = column("in", "String", ["1", "two"]), column("references", "Integer", [1])
+    message = output(look_up(run_steps, rows, references, ["v"], [], expect=1))
     assert "row 2" in message and "'two'" in message
 
 
