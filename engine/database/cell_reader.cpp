@@ -1,11 +1,8 @@
 #include "engine/database/cell_reader.hpp"
 
-#include "engine/base/text.hpp"
 #include "engine/io/charset.hpp"
 #include "engine/value/decimal_math.hpp"
 #include "engine/value/iso.hpp"
-
-#include <fmt/core.h>
 
 namespace lather {
 namespace {
@@ -48,10 +45,6 @@ void append_cell(ColumnBuilder& builder, std::string_view text, const Field& fie
 
 Decimal with_least_scale(Decimal value, int scale) {
     return value.scale() >= scale ? std::move(value) : rescaled(value, scale, Rounding::Unnecessary);
-}
-
-void throw_misread(const ValueError& error, const Field& field, std::int64_t row) {
-    throw Error(fmt::format("column {}, row {}: {}", in_quotes(field.name), row, error.what()));
 }
 
 } // namespace lather

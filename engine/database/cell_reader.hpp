@@ -12,7 +12,4 @@ void append_cell(ColumnBuilder& builder, std::string_view text, const Field& fie
 /// With no fewer digits after the point than `scale`.
 Decimal with_least_scale(Decimal value, int scale);
 
-/// Names the column and the row, which counts from 1, in a ValueError that was met while reading.
-[[noreturn]] void throw_misread(const ValueError& error, const Field& field, std::int64_t row);
-
 } // namespace lather

@@ -108,6 +108,12 @@ std::string_view database_kind_name(DatabaseKind kind) {
     return std::ranges::find(kind_names, kind, &KindNames::kind)->kettle;
 }
 
+std::string ConnectionSettings::option(std::string_view option_name) const {
+    const auto found =
+        std::ranges::find_if(options, [&](const auto& each) { return same_name(each.first, option_name); });
+    return found == options.end() ? std::string() : found->second;
+}
+
 void ConnectionSettings::apply_jdbc_url(std::string_view url) {
     url = trimmed(url);
     if (!same_name(take_until(url, ":"), "jdbc")) {

@@ -48,6 +48,9 @@ struct ConnectionSettings {
     bool timestamps = true;  ///< off, Kettle's steps read a TIMESTAMP as a Date
     NamingRules naming;
 
+    /// By its name in any case; empty if it is not set.
+    std::string option(std::string_view option_name) const;
+
     /// From Kettle's <connection> element. An unset variable is refused.
     static ConnectionSettings from_kettle(const Node& connection, const Variables& variables);
     /// Takes kind, host, port, database and options from a URL such as jdbc:postgresql://host:5432/sales?ssl=true.

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "engine/base/cancellation.hpp"
-#include "engine/data/batch.hpp"
+#include "engine/database/cursor.hpp"
 #include "engine/database/dialect.hpp"
 #include "engine/value/zone.hpp"
+
+#include <functional>
 
 namespace lather {
 
@@ -27,32 +29,6 @@ using Parameters = std::vector<Parameter>;
 
 /// Whether columns become fields by exact_field or by kettle_field.
 enum class TypeRules : std::uint8_t { Exact, Kettle };
-
-/// The rows of one query, streamed. It must not outlive its connection.
-class Cursor {
-public:
-    virtual ~Cursor() = default;
-
-    const std::vector<ColumnInfo>& columns() const { return columns_; }
-    const Schema& schema() const { return schema_; }
-    /// Before the first next(): reads a column as this field's type, and a BigNumber with at least its precision.
-    void read_as(std::size_t column, Field field) { schema_[column] = std::move(field); }
-
-    /// Up to `rows` rows, never none; nothing at the end. A value that does not fit its field throws, naming both.
-    virtual std::optional<Batch> next(std::size_t rows) = 0;
-    /// All the rows that are left, perhaps none.
-    Batch rest();
-
-protected:
-    void set_columns(std::vector<ColumnInfo> columns, Schema schema) {
-        columns_ = std::move(columns);
-        schema_ = std::move(schema);
-    }
-
-private:
-    std::vector<ColumnInfo> columns_;
-    Schema schema_;
-};
 
 struct ForeignKey {
     std::vector<std::string> columns;
@@ -83,6 +59,22 @@ struct WriteCounts {
     std::int64_t updated = 0;
 };
 
+struct Refusal {
+    std::string reason;
+    bool undone = true; ///< not so in a table that has no transactions
+};
+
+struct TableTraits {
+    bool order_shows = false; ///< triggers, rules or a key to itself would notice rows that came as a set
+    bool undoable = true;     ///< not so in MySQL's MyISAM
+};
+
+/// SQL for a table with the columns lather_row, which counts from 0, and lather_0, lather_1 and so on.
+struct DerivedTable {
+    std::string sql;
+    Batch parameters{1};
+};
+
 /// A connection. Calls throw DatabaseError, or Cancelled within a second of a stop.
 /// Outside begin(), each statement is committed by itself. Closing rolls back.
 class Database {
@@ -95,7 +87,7 @@ public:
     const Dialect& dialect() const { return dialect_; }
     const Zone& zone() const { return zone_; }
     /// Gives a kept connection the stop of its next user.
-    void watch(Cancellation stop) { stop_ = std::move(stop); }
+    void watch(Cancellation stop);
     const Cancellation& cancellation() const { return stop_; }
     /// Whether a kept connection still answers. It does not throw.
     bool alive();
@@ -103,11 +95,12 @@ public:
 
     std::unique_ptr<Cursor> query(std::string_view sql, const Parameters& parameters = {},
                                   TypeRules rules = TypeRules::Exact);
-    /// With one row of a batch as the parameters.
-    virtual std::unique_ptr<Cursor> query_row(std::string_view sql, const Batch& parameters, std::size_t row,
-                                              TypeRules rules) = 0;
-    /// The columns of a query, whose parameters need no values.
-    virtual std::vector<ColumnInfo> describe(std::string_view sql) = 0;
+    /// Runs a query for each row of `parameters`, of which there is one at least, and gives the results in order.
+    virtual std::unique_ptr<Cursor> query_each(std::string_view sql, const Batch& parameters, TypeRules rules) = 0;
+    /// The columns of a query, if they are known without running it. Only the parameters' types count.
+    virtual std::optional<std::vector<ColumnInfo>> foresee(std::string_view sql, const Batch& parameters) = 0;
+    /// The same, or else found by running the query with null for each parameter.
+    std::vector<ColumnInfo> describe(std::string_view sql);
 
     /// Runs one statement, and gives the number of rows that it matched.
     std::int64_t execute(std::string_view sql, const Parameters& parameters = {});
@@ -121,8 +114,17 @@ public:
     virtual Batch spelled_for(const std::vector<ColumnInfo>& /*columns*/, const Batch& values) const { return values; }
     /// In the fastest way that the database has. After a failure some rows may be stored: roll back.
     virtual void insert(const WriteTarget& target, const Batch& rows);
+    /// Gives the number that each row got in the column `key`, which the database fills.
+    virtual Column insert_for_keys(const WriteTarget& target, const Batch& rows, const std::string& key);
     /// As if row by row: updates the rows that match on the columns at `keys`, or else inserts. It needs no index.
     WriteCounts upsert(const WriteTarget& target, const std::vector<std::size_t>& keys, const Batch& rows);
+
+    /// `table` is SQL, as in a WriteTarget.
+    const TableTraits& traits_of(const std::string& table);
+    /// `rows` as a table to join with `target`, whose columns they are meant for. Nothing if that gains nothing here.
+    virtual std::optional<DerivedTable> as_table(const WriteTarget& /*target*/, const Batch& /*rows*/) {
+        return std::nullopt;
+    }
 
     void begin();
     void commit();
@@ -133,6 +135,9 @@ public:
     void savepoint();
     void release_savepoint();
     void rollback_to_savepoint();
+    /// Runs `work`, and gives the reason if the database or a value refused it. In a transaction it is then undone,
+    /// and the transaction goes on. Fatal errors are thrown.
+    std::optional<Refusal> attempt(const std::function<void()>& work);
 
     /// The tables and views of one schema, or of the connection's own, by name.
     virtual std::vector<TableEntry> list_tables(std::string_view schema = {}) = 0;
@@ -144,15 +149,23 @@ protected:
 
     Database(ConnectionSettings settings, Zone zone, Cancellation stop);
     virtual void change_transaction(TransactionStep step);
+    /// Asked right after a rollback.
+    virtual bool rollback_was_whole() { return true; }
+    virtual TableTraits find_traits(const std::string& /*table*/) { return {}; }
+    /// `table` (`a`, `b`)
+    std::string table_and_columns(const WriteTarget& target) const;
     std::string insert_statement(const WriteTarget& target) const;
 
 private:
+    bool undo_savepoint();
+
     ConnectionSettings settings_;
     Dialect dialect_;
     Zone zone_;
     Cancellation stop_;
     bool in_transaction_ = false;
     int savepoints_ = 0;
+    std::map<std::string, TableTraits> traits_;
 };
 
 /// Errors name the connection, and never its password.

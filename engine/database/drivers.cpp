@@ -1,21 +1,53 @@
 #include "engine/database/drivers.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/value/iso.hpp"
 
 #include <fmt/core.h>
 
 namespace lather {
+namespace {
+
+auto driver_for(const ConnectionSettings& settings) {
+    switch (settings.odbc.empty() ? settings.kind : DatabaseKind::Generic) {
+    case DatabaseKind::SQLite:
+        return open_sqlite;
+    case DatabaseKind::PostgreSQL:
+        return open_postgres;
+    case DatabaseKind::MySQL:
+        return open_mysql;
+    default:
+        return open_odbc;
+    }
+}
+
+} // namespace
 
 std::unique_ptr<Database> open_database(const ConnectionSettings& settings, const Zone& zone,
                                         const Cancellation& stop) {
     return within("connection " + in_quotes(settings.name.empty() ? settings.database : settings.name), [&] {
-        if (settings.kind != DatabaseKind::SQLite) {
-            throw Error(fmt::format("there is no driver for {}", database_kind_name(settings.kind)));
-        }
-        std::unique_ptr<Database> database = open_sqlite(settings, zone, stop);
+        std::unique_ptr<Database> database = driver_for(settings)(settings, zone, stop);
         database->execute_script(settings.initial_sql);
         return database;
     });
+}
+
+void append_plain(std::string& text, const Column& column, std::size_t row, const Zone& zone) {
+    switch (column.type()) {
+    case Type::Integer:
+        return iso::append_integer(text, column.values<std::int64_t>()[row]);
+    case Type::Number:
+        return iso::append_number(text, column.values<double>()[row]);
+    case Type::BigNumber:
+        return column.values<Decimal>()[row].append_to(text);
+    case Type::Boolean:
+        return text.push_back(column.values<Flag>()[row] != 0 ? '1' : '0');
+    case Type::Date:
+    case Type::Timestamp:
+        return iso::append_date_time(text, zone.to_civil(column.values<Instant>()[row]), ' ');
+    default:
+        text += column.texts()[row];
+    }
 }
 
 DatabaseError fatal_error(std::string message) {

@@ -6,6 +6,15 @@
 namespace lather {
 
 std::unique_ptr<Database> open_sqlite(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop);
+std::unique_ptr<Database> open_postgres(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop);
+std::unique_ptr<Database> open_mysql(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop);
+std::unique_ptr<Database> open_odbc(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop);
+
+/// How long a server may take to accept a connection, unless an option says otherwise.
+inline constexpr int usual_connect_seconds = 20;
+
+/// A value that is not null, as SQL spells it, with no quotes or escapes. A time has no zone, and a Boolean is 1 or 0.
+void append_plain(std::string& text, const Column& column, std::size_t row, const Zone& zone);
 
 DatabaseError fatal_error(std::string message);
 /// Throws unless a statement has as many parameters as there are values.

@@ -6,6 +6,7 @@
 #include "engine/base/variables.hpp"
 #include "engine/database/connection_settings.hpp"
 #include "engine/document/node.hpp"
+#include "engine/io/file_name.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -70,6 +71,8 @@ private:
         }
         settings_.database = text("database");
         if (settings_.kind == DatabaseKind::SQLite) {
+            settings_.database =
+                settings_.database.starts_with("file:/") ? local_path(settings_.database) : settings_.database;
             return;
         }
         settings_.host = text("server");

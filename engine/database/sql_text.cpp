@@ -189,6 +189,11 @@ std::string first_keyword(std::string_view sql, DatabaseKind kind) {
     return {};
 }
 
+bool is_row_change(std::string_view keyword) {
+    return keyword == "INSERT" || keyword == "UPDATE" || keyword == "DELETE" || keyword == "REPLACE" ||
+           keyword == "MERGE";
+}
+
 std::string placeholders(std::size_t count) {
     return join(std::vector<std::string>(count, "?"), ", ");
 }

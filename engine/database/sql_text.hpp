@@ -26,6 +26,9 @@ std::vector<std::string> split_at_parameters(std::string_view sql, DatabaseKind 
 /// In upper case, after any comments and brackets: "SELECT".
 std::string first_keyword(std::string_view sql, DatabaseKind kind);
 
+/// Whether a statement with this first keyword changes rows and nothing else.
+bool is_row_change(std::string_view keyword);
+
 /// "?, ?, ?"
 std::string placeholders(std::size_t count);
 

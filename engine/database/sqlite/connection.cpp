@@ -58,21 +58,18 @@ public:
         }
     }
 
-    std::unique_ptr<Cursor> query_row(std::string_view sql, const Batch& parameters, std::size_t row,
-                                      TypeRules rules) override {
-        std::shared_ptr<Statement> statement = prepared(sql);
-        statement->bind(parameters, row);
-        return open_cursor(std::move(statement), parameters, rules);
+    std::unique_ptr<Cursor> query_each(std::string_view sql, const Batch& parameters, TypeRules rules) override {
+        return open_cursor(prepared(sql), parameters, rules);
     }
 
-    std::vector<ColumnInfo> describe(std::string_view sql) override {
+    std::optional<std::vector<ColumnInfo>> foresee(std::string_view sql, const Batch& /*parameters*/) override {
         const Statement statement(handle_.get(), *this, sql);
         std::vector<ColumnInfo> columns;
         for (int index = 0; index < sqlite3_column_count(statement.handle()); ++index) {
             const char* const declared = sqlite3_column_decltype(statement.handle(), index);
+            // Only its values tell the type of an expression.
             if (declared == nullptr && sqlite3_stmt_readonly(statement.handle()) != 0) {
-                // Only its values tell the type of an expression.
-                return query(sql, Parameters(sqlite3_bind_parameter_count(statement.handle())))->columns();
+                return std::nullopt;
             }
             columns.push_back(
                 declared_column(sqlite3_column_name(statement.handle(), index), declared != nullptr ? declared : ""));
@@ -151,6 +148,10 @@ private:
         } else {
             Database::change_transaction(step);
         }
+    }
+
+    TableTraits find_traits(const std::string& /*table*/) override {
+        return {.order_shows = !query_texts(*this, "SELECT 1 FROM sqlite_master WHERE type = 'trigger'").empty()};
     }
 
     static std::string schema_or_main(std::string_view schema) { return std::string(schema.empty() ? "main" : schema); }

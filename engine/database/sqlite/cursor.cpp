@@ -41,7 +41,8 @@ public:
     SqliteCursor(std::shared_ptr<Statement> statement, Batch parameters, TypeRules rules)
         : statement_(std::move(statement)), parameters_(std::move(parameters)), zone_(statement_->database().zone()) {
         // Only the first step notices that the table has changed since the statement was prepared.
-        on_row_ = statement_->step();
+        statement_->bind(parameters_, 0);
+        advance();
         sqlite3_stmt* const handle = statement_->handle();
         width_ = sqlite3_column_count(handle);
         std::vector<ColumnInfo> found;
@@ -57,23 +58,30 @@ public:
     SqliteCursor& operator=(const SqliteCursor&) = delete;
     ~SqliteCursor() override { sqlite3_reset(statement_->handle()); }
 
-    std::optional<Batch> next(std::size_t rows) override {
-        if (!builder_) {
-            builder_.emplace(schema());
-        }
-        while (builder_->rows() < rows && sample_read_ < sample_.size()) {
-            append_row([this](int /*index*/) { return sample_[sample_read_++].get(); });
+private:
+    void fill() override {
+        for (; has_room() && sample_read_ < sample_origins_.size(); ++sample_read_) {
+            append_row(sample_origins_[sample_read_], [this](ColumnBuilder& builder, int index, const Field& field) {
+                append(builder, sample_[sample_read_ * width_ + index].get(), field);
+            });
         }
         sqlite3_stmt* const handle = statement_->handle();
-        for (; builder_->rows() < rows && on_row_; on_row_ = statement_->step()) {
-            append_row([handle](int index) { return sqlite3_column_value(handle, index); });
+        for (; has_room() && on_row_; advance()) {
+            append_row(origin_, [this, handle](ColumnBuilder& builder, int index, const Field& field) {
+                append(builder, sqlite3_column_value(handle, index), field);
+            });
         }
-        return builder_->rows() == 0 ? std::nullopt : std::optional(builder_->finish());
     }
 
-private:
+    void advance() {
+        for (on_row_ = statement_->step(); !on_row_ && ++origin_ < parameters_.rows(); on_row_ = statement_->step()) {
+            statement_->bind(parameters_, origin_);
+        }
+    }
+
     const char* sampled_type(int index) {
-        for (; on_row_ && sample_.size() < rows_sampled * width_; on_row_ = statement_->step()) {
+        for (; on_row_ && sample_origins_.size() < rows_sampled; advance()) {
+            sample_origins_.push_back(origin_);
             for (int each = 0; each < width_; ++each) {
                 sample_.emplace_back(sqlite3_value_dup(sqlite3_column_value(statement_->handle(), each)),
                                      sqlite3_value_free);
@@ -88,20 +96,7 @@ private:
         return names.at(widest);
     }
 
-    template <class ValueAt> void append_row(ValueAt value_at) {
-        ++rows_read_;
-        int index = 0;
-        try {
-            for (; index < width_; ++index) {
-                append((*builder_)[index], value_at(index), schema()[index]);
-            }
-        } catch (const ValueError& error) {
-            throw_misread(error, schema()[index], rows_read_);
-        }
-        builder_->end_row();
-    }
-
-    void append(ColumnBuilder& builder, sqlite3_value* value, const Field& field) const {
+    void append(ColumnBuilder& builder, sqlite3_value* value, const Field& field) {
         switch (sqlite3_value_type(value)) {
         case SQLITE_NULL:
             return builder.append_null();
@@ -118,6 +113,7 @@ private:
             if (text.empty() && field.type != Type::String && field.type != Type::Binary) {
                 return builder.append_null();
             }
+            count_bytes(text.size());
             return append_cell(builder, text, field, zone_);
         }
         }
@@ -156,8 +152,8 @@ private:
     bool on_row_ = false;
     std::vector<OwnedValue> sample_;
     std::size_t sample_read_ = 0;
-    std::optional<BatchBuilder> builder_;
-    std::int64_t rows_read_ = 0;
+    RowList sample_origins_;
+    RowIndex origin_ = 0;
 };
 
 } // namespace

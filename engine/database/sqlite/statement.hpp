@@ -39,7 +39,7 @@ private:
     std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> handle_{nullptr, sqlite3_finalize};
 };
 
-/// `statement` is bound to `parameters`, which the cursor keeps alive.
+/// Runs `statement` for each row of `parameters`.
 std::unique_ptr<Cursor> open_cursor(std::shared_ptr<Statement> statement, Batch parameters, TypeRules rules);
 
 /// Throws ValueError unless SQLite, which stores decimals as floating point, gives the same digits back.

@@ -1,0 +1,200 @@
+#include "engine/base/text.hpp"
+#include "engine/database/catalogue.hpp"
+#include "engine/database/drivers.hpp"
+#include "engine/database/mysql/wire.hpp"
+#include "engine/database/sql_text.hpp"
+
+#include <fmt/core.h>
+
+namespace lather {
+namespace mysql {
+namespace {
+
+constexpr std::string_view in_schema = "table_schema = coalesce(nullif(?, ''), database())";
+
+class MysqlDatabase final : public Database {
+public:
+    MysqlDatabase(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop)
+        : Database(settings, zone, stop), wire_(*this) {
+        // A reader may be held up for hours by the steps after it, and a writer by those before it.
+        std::string setup = "SET autocommit = 1, net_write_timeout = 2000000, wait_timeout = 2000000";
+        if (!same_name(settings.option("jdbcCompliantTruncation"), "false")) {
+            setup += ", sql_mode = concat(@@sql_mode, ',STRICT_ALL_TABLES')";
+        }
+        if (const std::string variables = settings.option("sessionVariables"); !variables.empty()) {
+            setup += ", " + variables;
+        }
+        execute(setup + (settings.read_only ? "; SET SESSION TRANSACTION READ ONLY" : ""));
+    }
+
+    std::unique_ptr<Cursor> query_each(std::string_view sql, const Batch& parameters, TypeRules rules) override {
+        return open_cursor(wire_, sql, parameters, rules);
+    }
+
+    std::optional<std::vector<ColumnInfo>> foresee(std::string_view sql, const Batch& parameters) override {
+        // The type of an expression depends on the values that are pasted into it.
+        if (parameters.width() > 0 || split_statements(sql, DatabaseKind::MySQL).size() != 1) {
+            return std::nullopt;
+        }
+        const std::unique_ptr<MYSQL_STMT, decltype(&mysql_stmt_close)> statement(mysql_stmt_init(wire_.handle()),
+                                                                                 mysql_stmt_close);
+        if (wire_.call([&] { return mysql_stmt_prepare(statement.get(), sql.data(), sql.size()); }) != 0) {
+            wire_.fail(mysql_stmt_errno(statement.get()), mysql_stmt_error(statement.get()));
+        }
+        const ResultSet result(mysql_stmt_result_metadata(statement.get()), mysql_free_result);
+        return result ? std::optional(columns_of(result.get(), settings())) : std::nullopt;
+    }
+
+    std::vector<std::int64_t> execute_each(std::string_view sql, const Batch& parameters) override {
+        std::vector<std::int64_t> counts(parameters.rows());
+        for (Pipeline pipeline(wire_, sql, parameters); pipeline.next();) {
+            counts[pipeline.origin()] += wire_.finish_result();
+        }
+        return counts;
+    }
+
+    /// Each statement holds many rows, and is made while the server works on the one before.
+    void insert(const WriteTarget& target, const Batch& rows) override {
+        const std::string head = fmt::format("INSERT INTO {} VALUES ", table_and_columns(target));
+        std::string sql;
+        bool awaited = false;
+        const auto await = [&] {
+            if (std::exchange(awaited, false)) {
+                wire_.receive_first();
+            }
+        };
+        for (std::size_t row = 0; row < rows.rows();) {
+            sql = head;
+            try {
+                for (; row < rows.rows() && sql.size() < packet_bytes / 4; ++row) {
+                    append_values(sql, rows, row);
+                }
+            } catch (const ValueError&) {
+                await();
+                throw;
+            }
+            sql.pop_back();
+            await();
+            wire_.send(sql);
+            awaited = true;
+        }
+        await();
+    }
+
+    Column insert_for_keys(const WriteTarget& target, const Batch& rows, const std::string& /*key*/) override {
+        ColumnBuilder keys(Type::Integer, rows.rows());
+        for (Pipeline pipeline(wire_, insert_statement(target), rows); pipeline.next();) {
+            const auto key = static_cast<std::int64_t>(mysql_insert_id(wire_.handle()));
+            if (key == 0) {
+                throw fatal_error("the table has no AUTO_INCREMENT column, so there is no generated key");
+            }
+            keys.append(key);
+        }
+        return keys.finish();
+    }
+
+    std::optional<DerivedTable> as_table(const WriteTarget& target, const Batch& rows) override {
+        // The first SELECT gives no row: it lends the names, and each text column's collation.
+        std::string sql = "(SELECT 0 AS lather_row";
+        for (std::size_t index = 0; index < rows.width(); ++index) {
+            const ColumnInfo& column = target.columns[index];
+            const bool is_text = exact_field(column).type == Type::String;
+            if (is_text && rows[index].type() != Type::String) {
+                return std::nullopt;
+            }
+            sql += fmt::format(", {} AS lather_{}", is_text ? dialect().quote(column.name) : "NULL", index);
+        }
+        sql += fmt::format(" FROM {} WHERE 0", target.table);
+        for (std::size_t row = 0; row < rows.rows(); ++row) {
+            sql += fmt::format(" UNION ALL SELECT {}", row);
+            for (const Column& column : rows.columns()) {
+                sql += ',';
+                wire_.append_literal(sql, column, row);
+            }
+        }
+        return sql.size() < packet_bytes * 12 ? std::optional(DerivedTable{sql + ") lather_rows"}) : std::nullopt;
+    }
+
+    std::vector<TableEntry> list_tables(std::string_view schema) override {
+        return table_entries(
+            schema, query_texts(*this,
+                                fmt::format("SELECT table_name, table_type FROM information_schema.tables WHERE {} AND "
+                                            "table_type <> 'SEQUENCE' ORDER BY table_name",
+                                            in_schema),
+                                {std::string(schema)}));
+    }
+
+    std::optional<TableInfo> describe_table(const TableName& name) override {
+        const auto about = [&](std::string_view what, std::string_view rest) {
+            return query_texts(*this, fmt::format("SELECT {} WHERE {} AND table_name = ? {}", what, in_schema, rest),
+                               {name.schema, name.name});
+        };
+        const TextRows details =
+            about("column_name, is_nullable, nullif(column_default, 'NULL') IS NOT NULL OR extra <> '' "
+                  "FROM information_schema.columns",
+                  "ORDER BY ordinal_position");
+        if (details.empty()) {
+            return std::nullopt;
+        }
+        std::vector<std::string> names;
+        for (const auto& row : details) {
+            names.push_back(dialect().quote(row[0]));
+        }
+        TableInfo table{name, describe(fmt::format("SELECT {} FROM {}", join(names, ", "), dialect().quote(name)))};
+        for (std::size_t index = 0; index < details.size(); ++index) {
+            table.columns[index].nullable = details[index][1] == "YES";
+            table.columns[index].has_default = details[index][2] == "1";
+        }
+        set_primary_key(table, about("column_name FROM information_schema.key_column_usage",
+                                     "AND constraint_name = 'PRIMARY' ORDER BY ordinal_position"));
+        set_foreign_keys(table, about(fmt::format("constraint_name, column_name, nullif(referenced_table_schema, {}), "
+                                                  "referenced_table_name, referenced_column_name "
+                                                  "FROM information_schema.key_column_usage",
+                                                  name.schema.empty() ? "database()" : "''"),
+                                      "AND referenced_table_name IS NOT NULL ORDER BY 1, ordinal_position"));
+        return table;
+    }
+
+private:
+    bool rollback_was_whole() override { return mysql_warning_count(wire_.handle()) == 0; }
+
+    TableTraits find_traits(const std::string& table) override {
+        // The server says which table the SQL stands for.
+        Pipeline pipeline(wire_, fmt::format("SELECT * FROM {} LIMIT 0", table), Batch(1));
+        pipeline.next();
+        ResultSet result = wire_.rows();
+        const MYSQL_FIELD& first = *mysql_fetch_field_direct(result.get(), 0);
+        const std::string schema = dialect().literal(first.db);
+        const std::string name = dialect().literal(first.org_table);
+        result.reset();
+        const auto row = query_texts(
+            *this,
+            fmt::format("SELECT (SELECT count(*) FROM information_schema.triggers WHERE event_object_schema = {0} "
+                        "AND event_object_table = {1}) + (SELECT count(*) FROM information_schema.views WHERE "
+                        "table_schema = {0} AND table_name = {1}), (SELECT count(*) FROM information_schema.tables "
+                        "JOIN information_schema.engines USING (engine) WHERE table_schema = {0} AND "
+                        "table_name = {1} AND transactions = 'NO')",
+                        schema, name))[0];
+        return {.order_shows = row[0] != "0", .undoable = row[1] == "0"};
+    }
+
+    void append_values(std::string& sql, const Batch& rows, std::size_t row) const {
+        sql += '(';
+        for (std::size_t index = 0; index < rows.width(); ++index) {
+            sql += index == 0 ? "" : ",";
+            wire_.append_literal(sql, rows[index], row);
+        }
+        sql += "),";
+    }
+
+    Wire wire_;
+};
+
+} // namespace
+} // namespace mysql
+
+std::unique_ptr<Database> open_mysql(const ConnectionSettings& settings, const Zone& zone, const Cancellation& stop) {
+    return std::make_unique<mysql::MysqlDatabase>(settings, zone, stop);
+}
+
+} // namespace lather

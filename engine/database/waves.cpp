@@ -1,0 +1,106 @@
+// Which rows of a batch cannot affect each other. Two keys count as the same if any database might think so.
+#include "engine/base/text.hpp"
+#include "engine/data/key_table.hpp"
+#include "engine/database/drivers.hpp"
+#include "engine/database/keyed_table.hpp"
+#include "engine/value/civil.hpp"
+#include "engine/value/decimal_math.hpp"
+#include "engine/value/iso.hpp"
+
+#include <algorithm>
+
+namespace lather {
+namespace {
+
+/// The key as the column would store it, or coarser. Throws ValueError where that is not known.
+void append_stored_form(std::string& key, const Column& values, std::size_t row, const Field& column,
+                        const Zone& zone) {
+    std::string text;
+    append_plain(text, values, row, zone);
+    if (is_numeric(column.type)) {
+        const int scale = column.type == Type::Integer ? 0 : column.precision;
+        const Decimal number = iso::parse_decimal(text);
+        (scale < 0 ? number : rescaled(number, scale, Rounding::Unnecessary)).normalised().append_to(key);
+    } else if (is_temporal(column.type)) {
+        const CivilTime time = zone.to_civil(iso::parse_instant(text, zone));
+        if (column.type == Type::Date && second_of_day(time) != 0) {
+            throw ValueError("the column may drop the day or the time");
+        }
+        iso::append_integer(key,
+                            days_from_date(time.year, time.month, time.day) * seconds_per_day + second_of_day(time));
+    } else if (column.type == Type::Boolean) {
+        key += text == "Y" || (text != "N" && iso::parse_boolean(text)) ? '1' : '0';
+    } else {
+        key += trimmed(text);
+    }
+}
+
+Column stored_forms(const Column& values, const Field& column, const Zone& zone) {
+    if (values.type() == column.type && (column.type == Type::Integer || column.type == Type::Binary)) {
+        return values;
+    }
+    ColumnBuilder forms(Type::String, values.size());
+    std::string key;
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        key.clear();
+        if (!values.is_null(row)) {
+            append_stored_form(key, values, row, column, zone);
+        }
+        forms.append(std::string_view(key));
+    }
+    return forms.finish();
+}
+
+RowList key_numbers(const std::vector<KeyCondition>& keys, const Batch& rows, const Zone& zone) {
+    Schema schema;
+    Batch forms(rows.rows());
+    for (const KeyCondition& key : keys) {
+        if (is_equality(key.test)) {
+            const Field column = exact_field(key.column);
+            forms.add(stored_forms(rows[key.source], column, zone));
+            // A collation may ignore letter case and accents.
+            schema.add({.name = column.name,
+                        .type = forms.columns().back().type(),
+                        .ordering = {.collator_strength = column.type == Type::String ? 0 : -1}});
+        }
+    }
+    constexpr std::size_t memory_for_a_batch = std::size_t{4} << 20;
+    return KeyTable(KeyEncoder(schema, all_indexes(schema), Conventions()), memory_for_a_batch).insert(forms);
+}
+
+} // namespace
+
+/// So it is when rows with different values in the equal keys stay apart: each writes those values and no others.
+bool KeyedTable::rows_are_independent(bool inserting) {
+    const auto keeps_its_value = [&](const KeyCondition& key) {
+        const auto written =
+            std::ranges::find(values_, key.column.name, [](const auto& each) { return each.column.name; });
+        return !is_equality(key.test) || (written == values_.end() ? !inserting : written->source == key.source);
+    };
+    return std::ranges::any_of(keys_, is_equality, &KeyCondition::test) &&
+           std::ranges::all_of(keys_, keeps_its_value) && !database_.traits_of(table_).order_shows;
+}
+
+std::vector<RowList> KeyedTable::waves(const Batch& rows, bool inserting) {
+    // With one number for all, each row is a wave of its own.
+    RowList numbers(rows.rows());
+    bool independent = rows.rows() > 1 && rows_are_independent(inserting);
+    try {
+        numbers = independent ? key_numbers(keys_, rows, database_.zone()) : numbers;
+    } catch (const ValueError&) {
+        independent = false;
+    }
+    std::vector<RowList> waves;
+    RowList occurrences(rows.rows());
+    for (RowIndex row = 0; row < rows.rows(); ++row) {
+        const bool matches_nothing = independent && std::ranges::any_of(keys_, [&](const KeyCondition& key) {
+                                         return key.test == KeyTest::Equal && rows[key.source].is_null(row);
+                                     });
+        const std::size_t wave = matches_nothing ? 0 : occurrences[numbers[row]]++;
+        waves.resize(std::max(waves.size(), wave + 1));
+        waves[wave].push_back(row);
+    }
+    return waves;
+}
+
+} // namespace lather
