@@ -3,19 +3,9 @@
 #include "engine/io/charset.hpp"
 #include "engine/value/decimal_math.hpp"
 #include "engine/value/iso.hpp"
+#include "engine/value/strings.hpp"
 
 namespace lather {
-namespace {
-
-bool is_ascii(std::string_view text) {
-    unsigned char seen = 0;
-    for (const char byte : text) {
-        seen |= static_cast<unsigned char>(byte);
-    }
-    return seen < 0x80;
-}
-
-} // namespace
 
 void append_cell(ColumnBuilder& builder, std::string_view text, const Field& field, const Zone& zone) {
     switch (field.type) {

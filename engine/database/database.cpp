@@ -193,12 +193,12 @@ bool Database::undo_savepoint() {
     return whole;
 }
 
-std::optional<Refusal> Database::attempt(const std::function<void()>& work) {
-    const bool guarded = in_transaction_;
+std::optional<Rejection> Database::attempt(const std::function<void()>& work, bool undo) {
+    const bool guarded = undo && in_transaction_;
     if (guarded) {
         savepoint();
     }
-    std::optional<Refusal> refusal;
+    std::optional<Rejection> refusal;
     try {
         work();
     } catch (const DatabaseError& error) {

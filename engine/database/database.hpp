@@ -48,10 +48,14 @@ struct TableInfo {
     std::vector<ForeignKey> foreign_keys;
 };
 
+/// What becomes of a row whose unique key is taken. Only MySQL's driver offers a choice.
+enum class OnDuplicate : std::uint8_t { Fail, Skip, Replace };
+
 /// Where a batch goes: its columns are these, in order.
 struct WriteTarget {
     std::string table; ///< as SQL, such as Dialect::quote gives
     std::vector<ColumnInfo> columns;
+    OnDuplicate on_duplicate = OnDuplicate::Fail;
 };
 
 struct WriteCounts {
@@ -59,7 +63,7 @@ struct WriteCounts {
     std::int64_t updated = 0;
 };
 
-struct Refusal {
+struct Rejection {
     std::string reason;
     bool undone = true; ///< not so in a table that has no transactions
 };
@@ -136,8 +140,8 @@ public:
     void release_savepoint();
     void rollback_to_savepoint();
     /// Runs `work`, and gives the reason if the database or a value refused it. In a transaction it is then undone,
-    /// and the transaction goes on. Fatal errors are thrown.
-    std::optional<Refusal> attempt(const std::function<void()>& work);
+    /// unless `undo` is off, and the transaction goes on. Fatal errors are thrown.
+    std::optional<Rejection> attempt(const std::function<void()>& work, bool undo = true);
 
     /// The tables and views of one schema, or of the connection's own, by name.
     virtual std::vector<TableEntry> list_tables(std::string_view schema = {}) = 0;

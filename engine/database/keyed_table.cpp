@@ -1,6 +1,8 @@
 #include "engine/database/keyed_table.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/data/map_values.hpp"
+#include "engine/value/decimal_math.hpp"
 
 #include <fmt/core.h>
 
@@ -25,6 +27,22 @@ Schema fields_or_one(const Selection& selection) {
     return selection.columns.empty() ? Schema({{"found", Type::Integer}}) : selection.fields;
 }
 
+/// Whole Numbers and BigNumbers as Integers, since a database uses an integer column's index only for those.
+Column narrowed(const Column& values, const ColumnInfo& column) {
+    if ((values.type() != Type::Number && values.type() != Type::BigNumber) ||
+        exact_field(column).type != Type::Integer) {
+        return values;
+    }
+    Faults fractions;
+    const auto whole = [](const Decimal& value) { return to_integer(value, Rounding::Unnecessary); };
+    Column integers =
+        values.type() == Type::Number
+            ? map_values<double>(
+                  Type::Integer, fractions, [&](double each) { return whole(Decimal::from_double(each)); }, values)
+            : map_values<Decimal>(Type::Integer, fractions, whole, values);
+    return fractions.empty() ? integers : values;
+}
+
 } // namespace
 
 /// Gathers the values that a statement uses, as parameters or as the columns of a derived table.
@@ -38,7 +56,7 @@ public:
     /// Gives the SQL that stands for the value.
     std::string add(const ColumnInfo& column, std::size_t source) {
         target.columns.push_back(column);
-        values.add(rows_[source]);
+        values.add(narrowed(rows_[source], column));
         return joined_ ? fmt::format("lather_{}", values.width() - 1) : "?";
     }
 
@@ -57,8 +75,8 @@ KeyedTable::KeyedTable(Database& database, std::string table, std::vector<KeyCon
     : database_(database), table_(std::move(table)), keys_(std::move(keys)), values_(std::move(values)) {}
 
 std::string KeyedTable::conditions(Operands& operands) const {
-    constexpr std::array<std::string_view, 11> words{"=",  "=",    "<>",      "<",       "<=",         ">",
-                                                     ">=", "LIKE", "BETWEEN", "IS NULL", "IS NOT NULL"};
+    constexpr std::array<std::string_view, 12> words{
+        "=", "=", "<>", "<", "<=", "<=", ">", ">=", "LIKE", "BETWEEN", "IS NULL", "IS NOT NULL"};
     std::vector<std::string> tests;
     for (const KeyCondition& key : keys_) {
         const std::string name = database_.dialect().quote(key.column.name);
@@ -68,6 +86,8 @@ std::string KeyedTable::conditions(Operands& operands) const {
         }
         if (key.test == KeyTest::Between) {
             test += " AND " + operands.add(key.column, key.second_source);
+        } else if (key.test == KeyTest::LessOrEqualOrNull) {
+            test = fmt::format("({} OR {} IS NULL)", test, name);
         } else if (key.test == KeyTest::EqualOrNull && !operands.joined()) {
             test = fmt::format("({} OR ({} IS NULL AND {} IS NULL))", test, name, operands.add(key.column, key.source));
         }
@@ -198,7 +218,13 @@ bool KeyedTable::write_by_join(const Batch& rows, bool removing) {
 }
 
 void KeyedTable::update(const Batch& rows) {
-    if (rows.empty() || std::ranges::none_of(values_, &Assignment::updated) || write_by_join(rows, false)) {
+    if (std::ranges::any_of(values_, &Assignment::updated) && !write_by_join(rows, false)) {
+        update_each(rows);
+    }
+}
+
+void KeyedTable::update_each(const Batch& rows) {
+    if (rows.empty()) {
         return;
     }
     Operands operands(table_, rows, false);

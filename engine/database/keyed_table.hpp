@@ -10,6 +10,7 @@ enum class KeyTest : std::uint8_t {
     NotEqual,
     Less,
     LessOrEqual,
+    LessOrEqualOrNull, ///< a stored null passes too
     Greater,
     GreaterOrEqual,
     Like,
@@ -57,10 +58,17 @@ public:
     /// has the result of doing so row by row. `inserting` says whether the writes include inserts.
     std::vector<RowList> waves(const Batch& rows, bool inserting);
 
+    /// For work whose writes must keep the order of the rows. `look` is given the rows that are left, or the first of
+    /// them, and says which it would write. `write` is then told how many of those it may go ahead with.
+    void in_runs(const Batch& rows, const std::function<std::vector<Flag>(const Batch&)>& look,
+                 const std::function<void(std::size_t)>& write);
+
     Matches find(const Batch& rows, const Selection& selection);
     void insert(const Batch& rows);
     /// The rows belong to one wave.
     void update(const Batch& rows);
+    /// For any rows.
+    void update_each(const Batch& rows);
     void remove(const Batch& rows);
 
     /// The columns that are inserted, and their values in `rows`.
@@ -69,7 +77,7 @@ public:
 private:
     class Operands;
 
-    bool rows_are_independent(bool inserting);
+    std::optional<RowList> key_groups(const Batch& rows, bool inserting);
     std::optional<Matches> find_by_join(const Batch& rows, const Selection& selection);
     Matches find_each(const Batch& rows, const Selection& selection);
     Matches read(const std::string& sql, const Batch& parameters, const Schema& fields);

@@ -11,7 +11,7 @@ Faults write_sifting(Database& database, const Batch& rows, bool past_faults, co
     std::size_t stride = rows.rows();
     for (std::size_t first = 0; first < rows.rows() && (past_faults || faults.empty());) {
         const std::size_t size = std::min(stride, rows.rows() - first);
-        std::optional<Refusal> refusal = database.attempt([&] { write(rows.slice(first, size), first); });
+        std::optional<Rejection> refusal = database.attempt([&] { write(rows.slice(first, size), first); });
         if (!refusal) {
             first += size;
             stride = size * 2;

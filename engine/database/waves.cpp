@@ -68,39 +68,75 @@ RowList key_numbers(const std::vector<KeyCondition>& keys, const Batch& rows, co
     return KeyTable(KeyEncoder(schema, all_indexes(schema), Conventions()), memory_for_a_batch).insert(forms);
 }
 
+bool spelled_alike(const std::vector<KeyCondition>& keys, const Batch& rows, RowIndex left, RowIndex right) {
+    return std::ranges::all_of(keys, [&](const KeyCondition& key) {
+        return !needs_value(key.test) || rows[key.source].at(left) == rows[key.source].at(right);
+    });
+}
+
 } // namespace
 
-/// So it is when rows with different values in the equal keys stay apart: each writes those values and no others.
-bool KeyedTable::rows_are_independent(bool inserting) {
+/// A number for each row, such that rows with different numbers stay apart: each writes its own key and no other.
+/// Nothing if any row might affect any other.
+std::optional<RowList> KeyedTable::key_groups(const Batch& rows, bool inserting) {
     const auto keeps_its_value = [&](const KeyCondition& key) {
         const auto written =
             std::ranges::find(values_, key.column.name, [](const auto& each) { return each.column.name; });
         return !is_equality(key.test) || (written == values_.end() ? !inserting : written->source == key.source);
     };
-    return std::ranges::any_of(keys_, is_equality, &KeyCondition::test) &&
-           std::ranges::all_of(keys_, keeps_its_value) && !database_.traits_of(table_).order_shows;
+    if (rows.rows() < 2 || std::ranges::none_of(keys_, is_equality, &KeyCondition::test) ||
+        !std::ranges::all_of(keys_, keeps_its_value) || database_.traits_of(table_).order_shows) {
+        return std::nullopt;
+    }
+    try {
+        return key_numbers(keys_, rows, database_.zone());
+    } catch (const ValueError&) {
+        return std::nullopt;
+    }
 }
 
 std::vector<RowList> KeyedTable::waves(const Batch& rows, bool inserting) {
-    // With one number for all, each row is a wave of its own.
-    RowList numbers(rows.rows());
-    bool independent = rows.rows() > 1 && rows_are_independent(inserting);
-    try {
-        numbers = independent ? key_numbers(keys_, rows, database_.zone()) : numbers;
-    } catch (const ValueError&) {
-        independent = false;
-    }
+    struct Latest {
+        RowIndex row = no_row;
+        std::size_t next_wave = 0;
+    };
+    const std::optional<RowList> groups = key_groups(rows, inserting);
+    std::vector<Latest> latest(rows.rows());
     std::vector<RowList> waves;
-    RowList occurrences(rows.rows());
+    std::size_t first_open = 0;
     for (RowIndex row = 0; row < rows.rows(); ++row) {
-        const bool matches_nothing = independent && std::ranges::any_of(keys_, [&](const KeyCondition& key) {
-                                         return key.test == KeyTest::Equal && rows[key.source].is_null(row);
-                                     });
-        const std::size_t wave = matches_nothing ? 0 : occurrences[numbers[row]]++;
+        Latest& before = latest[groups ? (*groups)[row] : 0];
+        const bool matches_nothing = std::ranges::any_of(keys_, [&](const KeyCondition& key) {
+            return key.test == KeyTest::Equal && rows[key.source].is_null(row);
+        });
+        // A key that comes again finds its row, and can wait. One that is merely like another may be inserted,
+        // and no later row may then get ahead of it.
+        if (!groups || (before.row != no_row && !matches_nothing && !spelled_alike(keys_, rows, before.row, row))) {
+            first_open = waves.size();
+        }
+        const std::size_t wave = matches_nothing ? first_open : std::max(first_open, before.next_wave);
+        before = {row, wave + 1};
         waves.resize(std::max(waves.size(), wave + 1));
         waves[wave].push_back(row);
     }
     return waves;
+}
+
+void KeyedTable::in_runs(const Batch& rows, const std::function<std::vector<Flag>(const Batch&)>& look,
+                         const std::function<void(std::size_t)>& write) {
+    const RowList groups = key_groups(rows, true).value_or(RowList(rows.rows()));
+    std::vector<std::size_t> written_in_run(rows.rows());
+    std::size_t window = rows.rows();
+    for (std::size_t first = 0, run = 1; first < rows.rows(); ++run) {
+        const std::vector<Flag> writes = look(rows.slice(first, std::min(window, rows.rows() - first)));
+        std::size_t count = 0;
+        for (; count < writes.size() && written_in_run[groups[first + count]] != run; ++count) {
+            written_in_run[groups[first + count]] = writes[count] != 0 ? run : 0;
+        }
+        write(count);
+        first += count;
+        window = count * 2;
+    }
 }
 
 } // namespace lather

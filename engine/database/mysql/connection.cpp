@@ -55,7 +55,14 @@ public:
 
     /// Each statement holds many rows, and is made while the server works on the one before.
     void insert(const WriteTarget& target, const Batch& rows) override {
-        const std::string head = fmt::format("INSERT INTO {} VALUES ", table_and_columns(target));
+        const std::string head =
+            fmt::format("{} INTO {} VALUES ", target.on_duplicate == OnDuplicate::Replace ? "REPLACE" : "INSERT",
+                        table_and_columns(target));
+        // INSERT IGNORE would also let through values that do not fit.
+        const std::string tail =
+            target.on_duplicate == OnDuplicate::Skip
+                ? fmt::format(" ON DUPLICATE KEY UPDATE {0} = {0}", dialect().quote(target.columns.at(0).name))
+                : "";
         std::string sql;
         bool awaited = false;
         const auto await = [&] {
@@ -74,6 +81,7 @@ public:
                 throw;
             }
             sql.pop_back();
+            sql += tail;
             await();
             wire_.send(sql);
             awaited = true;
@@ -156,6 +164,13 @@ public:
     }
 
 private:
+    /// After BEGIN, a statement that commits by itself would leave all later ones outside any transaction.
+    void change_transaction(TransactionStep step) override {
+        execute(step == TransactionStep::Begin    ? "SET autocommit = 0"
+                : step == TransactionStep::Commit ? "COMMIT; SET autocommit = 1"
+                                                  : "ROLLBACK; SET autocommit = 1");
+    }
+
     bool rollback_was_whole() override { return mysql_warning_count(wire_.handle()) == 0; }
 
     TableTraits find_traits(const std::string& table) override {

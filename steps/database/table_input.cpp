@@ -1,0 +1,158 @@
+#include "engine/base/variables.hpp"
+#include "engine/data/spill.hpp"
+#include "engine/database/sql_text.hpp"
+#include "steps/database/link.hpp"
+
+namespace lather {
+namespace {
+
+struct Options {
+    std::string connection;
+    std::string sql;
+    std::int64_t limit = 0;
+    std::string parameter_step;
+    bool for_each_row = false;
+    bool expands_variables = false;
+
+    void describe(Spec& spec) {
+        describe_connection(spec, connection);
+        spec.text("sql", sql, "The query. Each `?` takes a value from the parameter step.");
+        spec.integer("limit", limit, "The most rows that one run of the query gives; 0 for all.");
+        spec.source_step("lookup", parameter_step, "The step whose fields fill the `?` marks.");
+        spec.flag("execute_each_row", for_each_row,
+                  "Runs the query for each row of that step, rather than once with the fields of all its rows.");
+        spec.flag("variables_active", expands_variables, "Whether variables in the query are replaced.");
+    }
+};
+
+class TableInput final : public Linked<Step> {
+public:
+    TableInput(const Options& options, Binding& binding)
+        : Linked(options.connection, binding), options_(options), follows_a_step_(binding.has_input()),
+          sql_(options.expands_variables ? binding.variables().expand(options.sql) : options.sql),
+          waiting_(binding.memory()) {
+        if (first_keyword(sql_, link().settings().kind).empty()) {
+            throw Error("the query is empty");
+        }
+        if (!options.parameter_step.empty()) {
+            parameters_ = binding.input_from(options.parameter_step);
+        }
+        binding.defer_output();
+    }
+
+    std::optional<Schema> discover(Context& /*context*/) override {
+        if (parameters_ && !options_.for_each_row) {
+            return std::nullopt;
+        }
+        const Link::Turn database = link().turn();
+        const auto rejection = database->attempt([&] {
+            if (const auto columns = database->foresee(sql_, null_parameters())) {
+                layout_ = database->schema_of(*columns, TypeRules::Kettle);
+            }
+        });
+        // An earlier step may yet make the table.
+        if (rejection && !parameters_ && !follows_a_step_) {
+            throw Error(rejection->reason);
+        }
+        return layout_;
+    }
+
+    void run(Context& context) override {
+        if (!parameters_) {
+            // As in Kettle, "for each row" of no step is never.
+            options_.for_each_row ? void() : read(Batch(1), context);
+        } else if (options_.for_each_row) {
+            while (const std::optional<Batch> batch = context.read(*parameters_)) {
+                read_for_each(link().parameters(*batch, parameters_->schema), context);
+            }
+        } else {
+            read(all_parameters(context), context);
+        }
+        if (!layout_) {
+            const Link::Turn database = link().turn();
+            layout_ = database->schema_of(database->describe(sql_), TypeRules::Kettle);
+            context.announce_output(*layout_);
+        }
+    }
+
+private:
+    Batch null_parameters() const {
+        Batch nulls(1);
+        for (const Field& field : parameters_ ? parameters_->schema : Schema()) {
+            nulls.add(Column::nulls(link().parameter_field(field).type, 1));
+        }
+        return nulls;
+    }
+
+    Batch all_parameters(Context& context) {
+        Batch values(1);
+        while (const std::optional<Batch> batch = context.read(*parameters_)) {
+            const Batch rows = link().parameters(*batch, parameters_->schema);
+            for (std::size_t row = 0; row < rows.rows(); ++row) {
+                values.add(rows.slice(row, 1));
+            }
+        }
+        if (values.width() == 0) {
+            throw Error("step '" + options_.parameter_step + "' gave no parameters for the query");
+        }
+        return values;
+    }
+
+    void read_for_each(const Batch& parameters, Context& context) {
+        const std::size_t stride = options_.limit > 0 ? 1 : parameters.rows();
+        for (std::size_t first = 0; first < parameters.rows(); first += stride) {
+            read(parameters.slice(first, stride), context);
+        }
+    }
+
+    /// On a shared connection the whole result is set aside first, so that other steps can have their turn.
+    void read(const Batch& parameters, Context& context) {
+        {
+            const Link::Turn database = link().turn();
+            const std::unique_ptr<Cursor> cursor = database->query_each(sql_, parameters, TypeRules::Kettle);
+            if (layout_) {
+                cursor->read_as(*layout_);
+            } else {
+                layout_ = cursor->schema();
+                context.announce_output(*layout_);
+            }
+            std::size_t left = options_.limit > 0 ? options_.limit : ~std::size_t{0};
+            while (const auto batch = left > 0 ? cursor->next(std::min(left, context.batch_rows())) : std::nullopt) {
+                context.cancellation().check();
+                left -= batch->rows();
+                context.count_input(batch->rows());
+                sets_aside_ ? waiting_.push(*batch) : context.emit(*batch);
+            }
+        }
+        while (!waiting_.empty()) {
+            context.emit(waiting_.pop());
+        }
+    }
+
+    void start(Context& context) override {
+        Linked::start(context);
+        sets_aside_ = link().is_shared();
+    }
+
+    const Options& options_;
+    bool follows_a_step_;
+    bool sets_aside_ = false;
+    std::string sql_;
+    std::optional<Input> parameters_;
+    std::optional<Schema> layout_;
+    BatchStore waiting_;
+};
+
+} // namespace
+
+StepType table_input_type() {
+    return step_type<TableInput, Options>({
+        .id = "TableInput",
+        .title = "Table input",
+        .summary = "Reads the result of a query.",
+        .notes = "Rows stream, whatever the size of the result. Queries for each row are sent ahead of their results. "
+                 "A value that does not fit its column's type stops the run, naming the column and the row.",
+    });
+}
+
+} // namespace lather
