@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from support.databases import database, mysql, mysql_server, postgres, postgres_server, sqlite  # noqa: F401
 from support.ktr import transformation
 from support.program import LATHER
 
