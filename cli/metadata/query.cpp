@@ -70,10 +70,10 @@ private:
     }
 
     metadata::Query query() const {
-        metadata::Query query{.id = id_,
-                              .columns = metadata::parse_names(join(select_, ",")),
-                              .sorts = metadata::parse_sorts(join(sort_, ",")),
-                              .limit = limit_};
+        metadata::Query query{{.columns = metadata::parse_names(join(select_, ",")),
+                               .sorts = metadata::parse_sorts(join(sort_, ",")),
+                               .limit = limit_},
+                              id_};
         for (const std::string& condition : where_) {
             std::ranges::move(metadata::parse_where(condition), std::back_inserter(query.filters));
         }

@@ -1,3 +1,3 @@
 add_layer(metadata)
-target_link_libraries(lather_metadata PUBLIC lather_soap lather_cells)
+target_link_libraries(lather_metadata PUBLIC lather_soap lather_cells lather_semantic)
 target_link_libraries(lather_gateway INTERFACE lather_metadata)

@@ -8,10 +8,10 @@
 
 namespace lather::metadata {
 
-std::string_view operator_name(Operator test) {
+std::string_view operator_name(Operator operation) {
     constexpr std::array names{"AND",     "OR", "EQ",   "NE",          "LT",        "LE",       "GT",     "GE",
                                "BETWEEN", "IN", "LIKE", "STARTS_WITH", "ENDS_WITH", "CONTAINS", "IS_NULL"};
-    return names.at(static_cast<std::size_t>(test));
+    return names.at(static_cast<std::size_t>(operation));
 }
 
 std::vector<std::string> parse_names(std::string_view list) {

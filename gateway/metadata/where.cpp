@@ -34,11 +34,11 @@ public:
 
 private:
     template <class Part> Filter joined(Operator test, Part part) {
-        Filter group{.test = test};
+        Filter group{.operation = test};
         do {
-            group.parts.push_back(part());
+            group.filters.push_back(part());
         } while (accept(operator_name(test)));
-        return std::move(group.parts.size() == 1 ? group.parts.front() : group);
+        return std::move(group.filters.size() == 1 ? group.filters.front() : group);
     }
 
     Filter any_of(int depth) {
@@ -68,14 +68,14 @@ private:
         }
         Filter filter{.field = expanded(advance().text)};
         if (accept("is")) {
-            filter.test = Operator::IsNull;
+            filter.operation = Operator::IsNull;
             filter.negated = accept("not");
             expect("null");
             return filter;
         }
         filter.negated = accept("not");
-        filter.test = test();
-        if (filter.test == Operator::In) {
+        filter.operation = test();
+        if (filter.operation == Operator::In) {
             expect("(");
             do {
                 add_value(filter);
@@ -84,7 +84,7 @@ private:
             return filter;
         }
         add_value(filter);
-        if (filter.test == Operator::Between) {
+        if (filter.operation == Operator::Between) {
             expect("and");
             add_value(filter);
         }
@@ -141,7 +141,7 @@ private:
     }
 
     static void add_variable(Filter& filter, const std::string& value) {
-        if (filter.test != Operator::In) {
+        if (filter.operation != Operator::In) {
             filter.values.emplace_back(value);
             return;
         }

@@ -24,7 +24,7 @@ void append_cell(std::string& xml, const std::optional<std::string>& text) {
 }
 
 void append_filter(std::string& xml, const Filter& filter) {
-    xml += "<m:filter>" + element("m:operator", operator_name(filter.test));
+    xml += "<m:filter>" + element("m:operator", operator_name(filter.operation));
     if (filter.negated) {
         xml += element("m:negated", "true");
     }
@@ -34,7 +34,7 @@ void append_filter(std::string& xml, const Filter& filter) {
     for (const std::optional<std::string>& value : filter.values) {
         append_cell(xml, value);
     }
-    for (const Filter& part : filter.parts) {
+    for (const Filter& part : filter.filters) {
         append_filter(xml, part);
     }
     xml += "</m:filter>";
@@ -99,7 +99,7 @@ std::string to_xml(const Query& query) {
         xml += fmt::format("<m:sort>{}<m:descending>{}</m:descending></m:sort>", element("m:field", sort.field),
                            sort.descending);
     }
-    for (const Argument& argument : query.arguments) {
+    for (const Query::Argument& argument : query.arguments) {
         xml += "<m:parameter>" + element("m:name", argument.name);
         append_cell(xml, argument.value);
         xml += "</m:parameter>";

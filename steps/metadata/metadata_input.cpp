@@ -10,11 +10,14 @@ namespace {
 
 struct Options : QueryOptions {
     std::string connection;
+    std::string table;
 
     void describe(Spec& spec) {
         describe_query(spec, false);
         spec.connection("connection", connection,
                         "A database to read directly, with only the metadata from the service.");
+        spec.location("table", table,
+                      "With a connection: the table to read, instead of asking the service for the SQL.");
     }
 };
 
@@ -24,6 +27,8 @@ public:
         options.validate(binding);
         if (!options.connection.empty()) {
             connection_ = &find_connection(*binding.run_facts().document, options.connection);
+        } else if (!options.table.empty()) {
+            throw Error("a table can be named only together with a connection");
         }
         binding.defer_output();
     }
@@ -31,18 +36,14 @@ public:
     void start(Context& context) override {
         client_.emplace(options_.service, context.cancellation(), context.log());
         if (connection_) {
-            ConnectionSettings settings = ConnectionSettings::from_kettle(*connection_, context.variables());
-            // The SQL comes from the service, which must not be able to change this database.
-            settings.read_only = true;
-            settings.create_file = false;
-            database_ = open_database(settings, context.conventions().zone, context.cancellation());
+            direct_.emplace(ConnectionSettings::from_kettle(*connection_, context.variables()),
+                            context.conventions().zone, context.cancellation());
         }
     }
 
     std::optional<Schema> discover(Context& context) override {
-        if (database_) {
-            cursor_ = metadata::query_directly(*client_, *database_, query_);
-            return cursor_->schema();
+        if (direct_) {
+            return direct_->open(*client_, query_, options_.table);
         }
         SoapCall opened = metadata::open_query(*client_, query_, options_.page_size);
         return result_.emplace(*client_, opened, context.conventions().zone).schema();
@@ -57,8 +58,8 @@ public:
 
 private:
     std::optional<Batch> next(Context& context) {
-        if (cursor_) {
-            return cursor_->next(context.batch_rows());
+        if (direct_) {
+            return direct_->next(context.batch_rows());
         }
         if (result_->ended()) {
             return std::nullopt;
@@ -75,8 +76,7 @@ private:
     const Node* connection_ = nullptr;
     std::optional<metadata::Client> client_;
     std::optional<metadata::Result> result_;
-    std::unique_ptr<Database> database_;
-    std::unique_ptr<Cursor> cursor_;
+    std::optional<metadata::DirectReader> direct_;
 };
 
 } // namespace

@@ -42,11 +42,11 @@ metadata::Query QueryOptions::query(const Environment& environment,
         std::string expanded = variables.expand(text);
         return expanded.starts_with("${") ? "" : expanded;
     };
-    metadata::Query query{.id = id,
-                          .columns = metadata::parse_names(select),
-                          .filters = metadata::parse_where(where, {expand, field_value}),
-                          .sorts = metadata::parse_sorts(sort),
-                          .limit = limit < 0 ? std::nullopt : std::optional(limit)};
+    metadata::Query query{{.columns = metadata::parse_names(select),
+                           .filters = metadata::parse_where(where, {expand, field_value}),
+                           .sorts = metadata::parse_sorts(sort),
+                           .limit = limit < 0 ? std::nullopt : std::optional(limit)},
+                          id};
     for (const Parameter& each : parameters) {
         query.arguments.push_back({each.name, each.field.empty() ? each.value : field_value(each.field, each.name)});
     }

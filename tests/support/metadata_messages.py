@@ -48,7 +48,8 @@ def paged_service(fields, pages):
     def respond(request):
         operation = operation_of(request)
         if operation == "openQuery":
-            return response(operation, f"<q:return><q:queryId>1</q:queryId>{fields}<q:page>{pages[0]}</q:page></q:return>")
+            return response(operation,
+                            f"<q:return><q:queryId>1</q:queryId>{fields}<q:page>{pages[0]}</q:page></q:return>")
         if operation == "fetchPage":
             index = int(re.search(rb"page>(\d+)<", request.body)[1])
             return response(operation, f"<q:return>{pages[min(index, len(pages) - 1)]}</q:return>")

@@ -14,7 +14,8 @@ TYPES = [
     ("Boolean", "true", "true", [-7, 16]),
     ("Integer", "-9223372036854775808", "-9223372036854775808", [-6, 5, 4, -5]),
     ("Number", "0.1", "0.1", [6, 7, 8]),
-    ("BigNumber", "12345678901234567890123456789012345678901.50", "12345678901234567890123456789012345678901.50", [2, 3]),
+    ("BigNumber", "12345678901234567890123456789012345678901.50", "12345678901234567890123456789012345678901.50",
+     [2, 3]),
     ("String", " a&lt;中&#13; ", '" a<中\\r "',
      [1, 12, -1, -15, -9, -16, 2005, 2011, 0, 1111, 2000, 2001, 2002, 2003, 2006, 70, -8, 2009, 2012]),
     ("Date", "2024-02-29", '"2024-02-29"', [91]),
@@ -93,7 +94,8 @@ def test_text_output_keeps_every_digit(run_steps, tmp_path):
     fields = "".join(field(f"c{n}", *sizes, index=n, tag="field") for n, (*sizes, _) in enumerate(columns))
     with serving(paged_service(fields, [page(0, 0, [[cell for *_, cell in columns]], 1, 1)])) as server:
         run_steps([step("in", "MetadataInput", url=server.url, id="T"),
-                   step("out", "TextFileOutput", separator=",", header=False, file={"name": "out", "extention": "csv"})])
+                   step("out", "TextFileOutput", separator=",", header=False,
+                        file={"name": "out", "extention": "csv"})])
     assert (tmp_path / "out.csv").read_text().strip().split(",") == [cell for *_, cell in columns]
 
 
@@ -101,7 +103,8 @@ def test_text_output_keeps_every_digit(run_steps, tmp_path):
     ("table", 'NAME               N\n--------------  ----\n张三               7\n\\u001B[2J\\n"é,  1000\n'
               '                   0\nNULL            NULL\n(4 rows)\n'),
     ("csv", 'NAME,N\n张三,7\n"\x1b[2J\n""é,",1000\n"",0\n,\n'),
-    ("jsonl", '{"NAME":"张三","N":7}\n{"NAME":"\\u001b[2J\\n\\"é,","N":1000}\n{"NAME":"","N":0}\n{"NAME":null,"N":null}\n')])
+    ("jsonl",
+     '{"NAME":"张三","N":7}\n{"NAME":"\\u001b[2J\\n\\"é,","N":1000}\n{"NAME":"","N":0}\n{"NAME":null,"N":null}\n')])
 def test_formats(lather, format, printed):
     rows = page(0, 0, [["张三", 7], ["=G1sySgoiw6ks", 1000], ["", 0], ["null", "null"]], 1, 4)
     rows = rows.replace("<c>null", '<c form="null">').replace("<c>=", '<c form="base64">')

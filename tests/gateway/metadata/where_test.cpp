@@ -15,10 +15,10 @@ std::string shown(const Filter& filter) {
     for (const auto& value : filter.values) {
         parts.push_back(value.value_or("null"));
     }
-    for (const Filter& part : filter.parts) {
+    for (const Filter& part : filter.filters) {
         parts.push_back(shown(part));
     }
-    return (filter.negated ? "!" : "") + std::string(operator_name(filter.test)) + "(" + join(parts, "|") + ")";
+    return (filter.negated ? "!" : "") + std::string(operator_name(filter.operation)) + "(" + join(parts, "|") + ")";
 }
 
 std::string parsed(std::string_view text, const WhereScope& scope = {}) {

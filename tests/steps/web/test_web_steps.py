@@ -43,7 +43,8 @@ def test_a_header_value_cannot_break_out_of_its_line(run_steps):
 @pytest.mark.parametrize("kind, code", [("HTTP", "HTTP001"), ("HTTPPOST", "HTTPPOST001"), ("Rest", "Rest001")])
 def test_a_bad_status_fails_the_row_unless_it_is_kept(run_steps, kind, code):
     with serving(in_turn(Reply("broken", 500))) as server:
-        [[*_, text, _, error_code]] = with_error_hop(run_steps, row(a="1"), step("call", kind, url=server.url)).rows["bad"]
+        [[*_, text, _, error_code]] = with_error_hop(run_steps, row(a="1"),
+                                                     step("call", kind, url=server.url)).rows["bad"]
         kept = run_steps([row(a="1"), step("call", kind, url=server.url, result={"name": "body", "code": "code"})])
     assert "status 500: 'broken'" in text and error_code == code
     assert [str(value) for value in kept.rows["call"][0]] == ["1", "broken", "500"]
@@ -68,7 +69,8 @@ def test_post_sends_a_field_a_file_or_a_form(run_steps, tmp_path):
                    step("file", "HTTPPOST", url=server.url + "/file", requestEntity="file", postafile=True,
                         lookup={"arg": {"name": "type", "parameter": "content-type", "header": True}}),
                    step("form", "HTTPPOST", url=server.url + "/form",
-                        lookup={"arg": {"name": "text", "parameter": "t"}, "query": {"name": "type", "parameter": "q"}})])
+                        lookup={"arg": {"name": "text", "parameter": "t"},
+                                "query": {"name": "type", "parameter": "q"}})])
     assert [(each.path, each.headers.get_all("Content-Type"), each.body) for each in server.requests] == [
         ("/field", ["text/xml; charset=GBK"], "中 &".encode("gbk")),
         ("/file", ["a/b"], b"\0\xff"),
@@ -96,7 +98,8 @@ def test_the_login_waits_to_be_asked_and_no_cookie_reaches_the_next_row(run_step
 
     with serving(respond) as server:
         done = run_steps([grid("in", {"a": "String"}, [["1"], ["2"]]),
-                          step("call", "HTTP", url=server.url, httpLogin="ana", httpPassword="pw", result={"name": "b"})])
+                          step("call", "HTTP", url=server.url, httpLogin="ana", httpPassword="pw",
+                               result={"name": "b"})])
     assert done.rows["call"] == [["1", "in"], ["2", "in"]]
     assert "Authorization" not in server.requests[0].headers
     assert not any("Cookie" in request.headers for request in server.requests)
