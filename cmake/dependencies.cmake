@@ -7,6 +7,6 @@ find_package(PkgConfig REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 
 foreach(module icu-uc icu-i18n libcurl libcrypto libmariadb libmicrohttpd libpcre2-8 libpq libsodium libxml-2.0 libzip odbc
-               pugixml simdjson sqlite3 yaml-cpp zlib)
+               libexslt libxslt pugixml simdjson sqlite3 yaml-cpp zlib)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()
