@@ -1,6 +1,4 @@
-find_package(simdjson REQUIRED)
-
 add_layer(wsdl)
 target_link_libraries(lather_wsdl
   PUBLIC lather_engine PkgConfig::pugixml
-  PRIVATE PkgConfig::icu-uc simdjson::simdjson)
+  PRIVATE PkgConfig::simdjson)

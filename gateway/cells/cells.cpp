@@ -1,8 +1,8 @@
 #include "gateway/cells/cells.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/io/charset.hpp"
 #include "engine/value/iso.hpp"
-#include "wsdl/xml/encoding.hpp"
 #include "wsdl/xml/escape.hpp"
 #include "wsdl/xml/nodes.hpp"
 
@@ -177,7 +177,7 @@ std::optional<std::string> cell_text(std::string_view content, std::string_view 
         throw ValueError(fmt::format("a cell's form is 'null' or 'base64', not {}", in_quotes(form)));
     }
     try {
-        return xml::to_utf8(from_base64(content), "UTF-8");
+        return Charset().decode(from_base64(content));
     } catch (const Error& error) {
         throw ValueError(error.what());
     }

@@ -2,10 +2,11 @@
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
-#include "wsdl/xml/encoding.hpp"
+#include "engine/io/charset.hpp"
 
 #include <charconv>
 #include <fmt/core.h>
+#include <simdjson.h>
 
 namespace lather::xml {
 namespace {
@@ -95,7 +96,8 @@ Document::~Document() = default;
 
 Document::Document(std::string bytes, std::string_view charset) : tree_(std::make_unique<Tree>()) {
     const std::string actual = charset_of(bytes, charset);
-    std::string& text = tree_->text = to_utf8(std::move(bytes), actual);
+    const bool ready = same_name(actual, "UTF-8") && simdjson::validate_utf8(bytes);
+    std::string& text = tree_->text = ready ? std::move(bytes) : decode_text(bytes, actual);
     refuse_doctype(text);
     check_characters(text);
     const pugi::xml_parse_result result =

@@ -21,7 +21,14 @@ class StringWriter final : public pugi::xml_writer {
 public:
     std::string text;
 
-    void write(const void* data, std::size_t size) override { text.append(static_cast<const char*>(data), size); }
+    /// pugixml prints a carriage return as it is, which would read back as a line feed.
+    void write(const void* data, std::size_t size) override {
+        std::string_view rest(static_cast<const char*>(data), size);
+        for (std::size_t at = 0; (at = rest.find('\r')) != std::string_view::npos; rest.remove_prefix(at + 1)) {
+            text.append(rest, 0, at).append("&#13;");
+        }
+        text.append(rest);
+    }
 };
 
 } // namespace
