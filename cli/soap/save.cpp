@@ -1,0 +1,37 @@
+#include "cli/soap/save.hpp"
+
+#include "engine/document/document.hpp"
+#include "engine/io/file_journal.hpp"
+#include "engine/io/file_name.hpp"
+#include "engine/step/option_writer.hpp"
+#include "gateway/http/url.hpp"
+
+#include <filesystem>
+
+namespace lather {
+
+void save_as_transformation(PagedCallOptions options, const std::string& path, const Cancellation& stop) {
+    // The transformation may be run from any folder.
+    HttpSettings& http = options.call.connection.http;
+    for (std::string* const file : {&options.call.wsdl, &http.ca_file, &http.certificate_file, &http.key_file}) {
+        if (!file->empty() && !is_web_url(*file)) {
+            *file = std::filesystem::absolute(local_path(*file)).lexically_normal().string();
+        }
+    }
+    Node transformation{"transformation"};
+    transformation.add("info/name", std::filesystem::path(path).stem().string());
+    transformation.add("order");
+    Node& step = transformation.add("step");
+    step.add("name", options.call.operation.empty() ? "SOAP input" : options.call.operation);
+    step.add("type", "SoapInput");
+    write_options(step, [&](Spec& spec) { options.describe(spec); });
+    step.add("GUI/draw", "Y");
+
+    FileJournal files(stop);
+    const std::unique_ptr<OutputFile> file = files.open(path, FileJournal::Mode::Replace);
+    file->write(path.ends_with(".json") ? to_json_document(transformation) : to_xml_document(transformation));
+    file->finish();
+    files.commit();
+}
+
+} // namespace lather

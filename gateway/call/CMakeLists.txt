@@ -1,0 +1,3 @@
+add_layer(call)
+target_link_libraries(lather_call PUBLIC lather_soap)
+target_link_libraries(lather_gateway INTERFACE lather_call)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/data/key_table.hpp"
+#include "gateway/call/options.hpp"
+#include "wsdl/reply/rows.hpp"
+
+#include <deque>
+
+namespace lather {
+
+/// Drops the rows at the start of a page that only repeat the page before.
+class OverlapFilter {
+public:
+    /// Throws Error for a key that is no column.
+    OverlapFilter(const PagingOptions& options, const Schema& schema);
+
+    /// Throws Error where a repeat may mean that rows are wrong or missing.
+    /// `total_known` says that a total will show whether dropping a doubtful row was right.
+    void apply(wsdl::Rows& rows, bool starts_page, bool total_known);
+
+private:
+    std::vector<Flag> new_by_key(const Batch& batch, bool starts_page);
+    std::size_t repeated_at_start(const Batch& batch, bool total_known) const;
+    bool is_recent(const Batch& batch, std::size_t row, std::size_t distance) const;
+
+    const PagingOptions& options_;
+    std::vector<std::size_t> key_columns_;
+    Schema schema_;
+    std::optional<KeyTable> keys_;
+    std::size_t keys_before_page_ = 0;
+    std::deque<Batch> recent_; ///< the last rows: as kept where there is a key, and else as they came
+};
+
+} // namespace lather

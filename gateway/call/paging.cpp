@@ -1,0 +1,305 @@
+#include "gateway/call/paging.hpp"
+
+#include "engine/base/text.hpp"
+#include "engine/value/iso.hpp"
+#include "gateway/call/overlap.hpp"
+#include "gateway/call/reply_reader.hpp"
+#include "gateway/call/tally.hpp"
+#include "gateway/soap/ordered_calls.hpp"
+#include "wsdl/request/request.hpp"
+
+#include <fmt/core.h>
+#include <set>
+
+namespace lather {
+namespace {
+
+constexpr std::int64_t usual_page_size = 1000;
+/// How many empty pages in a row are followed while rows are still owed: within the declared range, and past it.
+constexpr int most_empty_pages = 100;
+constexpr int most_empty_pages_past_range = 3;
+
+enum Watched : std::uint8_t { Total, PageCount, Cursor, Done, More };
+
+std::vector<WatchedValue> watched_values(const PagingOptions& options) {
+    const auto counter = [](const std::string& path, std::vector<std::string_view> usual) {
+        return path == "none" ? WatchedValue() : WatchedValue{path, std::move(usual)};
+    };
+    return {counter(options.total, {"totalrecords", "totalrows", "totalcount", "totalresults", "totalitems",
+                                    "totalelements", "totalsize", "totalnumentries", "total"}),
+            counter(options.page_count, {"totalpages", "pagecount"}),
+            {options.next_cursor},
+            {options.done},
+            {options.more}};
+}
+
+std::int64_t page_size(const PagingOptions& options) {
+    return options.size == 0 && !options.limit.empty() ? usual_page_size : options.size;
+}
+
+std::int64_t first_position(const PagingOptions& options) {
+    return options.first >= 0 ? options.first : options.number.empty() ? 0 : 1;
+}
+
+/// `next` is the operation that takes over from the first, or null.
+Invocation page_at(const SoapService& service, const PagingOptions& options, std::int64_t position,
+                   const std::string& cursor, const wsdl::Operation* next) {
+    Invocation invocation = service.invocation();
+    const wsdl::Operation* const other = next ? invocation.operation : nullptr;
+    invocation.operation = next ? next : invocation.operation;
+    const auto set = [&](const std::string& path, Value value, Type type) {
+        if (path.empty()) {
+            return;
+        }
+        wsdl::Argument argument{wsdl::Path::parse(path), std::move(value), type};
+        std::erase_if(invocation.arguments,
+                      [&](const wsdl::Argument& given) { return given.path.to_string() == argument.path.to_string(); });
+        invocation.arguments.push_back(std::move(argument));
+    };
+    set(options.offset, position, Type::Integer);
+    set(options.number, position, Type::Integer);
+    set(options.limit, page_size(options), Type::Integer);
+    set(cursor.empty() ? "" : options.cursor, cursor, Type::None);
+    // Of two operations, each gets what is not the other's alone.
+    if (!options.next_operation.empty()) {
+        const wsdl::Operation& partner = other ? *other : service.sibling(options.next_operation);
+        std::erase_if(invocation.arguments, [&](const wsdl::Argument& each) {
+            return !wsdl::takes(*invocation.operation, each.path) && wsdl::takes(partner, each.path);
+        });
+    }
+    return invocation;
+}
+
+/// What one page brought.
+struct Outcome {
+    std::int64_t rows = 0;
+    std::int64_t fresh = 0; ///< those that repeat no earlier one
+    std::string cursor;
+    std::optional<bool> last; ///< if it says so itself
+};
+
+class Pager {
+public:
+    Pager(SoapService& service, const PagingOptions& options, RowSink& sink)
+        : service_(service), options_(options), sink_(sink),
+          next_operation_(options.next_operation.empty() ? nullptr : &service.sibling(options.next_operation)),
+          reader_(service, watched_values(options), next_operation_), tally_(options), size_(page_size(options)) {}
+
+    void run() {
+        service_.log_in();
+        if (!options_.is_paged()) {
+            launch(0, true);
+            read_next();
+        } else if (options_.offset.empty() && options_.number.empty()) {
+            follow_cursor();
+        } else {
+            follow_positions();
+        }
+        calls_.clear();
+        if (!overlap_) {
+            sink_.begin(reader_.schema());
+        }
+        tally_.check(service_.log());
+    }
+
+private:
+    void launch(std::int64_t position, bool may_retry) {
+        Invocation invocation = page_at(service_, options_, position, cursor_, pages_ > 0 ? next_operation_ : nullptr);
+        invocation.safe = invocation.safe && may_retry;
+        const wsdl::Operation* const operation = invocation.operation;
+        SoapService::Started started = service_.start(std::move(invocation));
+        calls_.add(std::move(started.call), reader_.opener(std::move(started.finish), operation));
+        positions_.push_back(position);
+    }
+
+    /// Hands over the rows of the oldest call. `meanwhile` runs as soon as that call has left the flight.
+    Outcome read_next(const std::function<void()>& meanwhile = {}) {
+        positions_.pop_front();
+        try {
+            Page page = calls_.next();
+            if (meanwhile) {
+                meanwhile();
+            }
+            Outcome outcome = hand_over(page);
+            ++pages_;
+            return outcome;
+        } catch (Error& error) {
+            if (options_.is_paged() && !in_sink_) {
+                error.add_context(fmt::format("page {}", pages_ + 1));
+            }
+            throw;
+        }
+    }
+
+    Outcome hand_over(Page& page) {
+        Outcome outcome;
+        while (std::optional<wsdl::Rows> rows = reader_.next(page)) {
+            if (!overlap_) {
+                overlap_.emplace(options_, reader_.schema());
+                sink_.begin(reader_.schema());
+            }
+            const bool starts_page = outcome.rows == 0;
+            outcome.rows += static_cast<std::int64_t>(rows->batch.rows());
+            overlap_->apply(*rows, starts_page, tally_.total().has_value());
+            outcome.fresh += static_cast<std::int64_t>(rows->batch.rows());
+            in_sink_ = true;
+            sink_.take(std::move(*rows));
+            in_sink_ = false;
+        }
+        const std::vector<std::optional<std::string>>& values = page.values();
+        tally_.add_page(outcome.fresh, values[Total], values[PageCount]);
+        if (tally_.total()) {
+            sink_.expect(*tally_.total());
+        }
+        outcome.cursor = trimmed(values[Cursor].value_or("")).empty() ? "" : *values[Cursor];
+        if (values[Done] || values[More]) {
+            outcome.last = values[Done] ? iso::parse_boolean(*values[Done]) : !iso::parse_boolean(*values[More]);
+        }
+        return outcome;
+    }
+
+    [[noreturn]] void refuse_repeat(const std::string& argument) const {
+        throw Error(
+            fmt::format("page {} repeats the page before: does the service take {}?", pages_, in_quotes(argument)));
+    }
+
+    void follow_cursor() {
+        std::set<std::string> used;
+        // A cursor that stays the same moves on the server, so a retry could skip a page.
+        for (bool changes = true;;) {
+            launch(0, changes);
+            const Outcome page = read_next();
+            if (page.last == true || (page.cursor.empty() && !page.last)) {
+                return;
+            }
+            if (page.cursor.empty()) {
+                throw Error(fmt::format("page {} says that more follow, but gives no cursor", pages_));
+            }
+            changes = page.cursor != cursor_;
+            if (page.fresh == 0 && ((pages_ == 2 && page.rows > 1) || (!changes && page.last == false))) {
+                refuse_repeat(options_.cursor);
+            }
+            if (!changes && page.fresh == 0) {
+                return;
+            }
+            if (changes && !used.insert(page.cursor).second) {
+                throw Error(fmt::format("page {} gives the cursor of an earlier page", pages_));
+            }
+            cursor_ = page.cursor;
+        }
+    }
+
+    /// How many whole pages lie before a position.
+    std::int64_t page_index(std::int64_t position) const {
+        return (position - first_position(options_)) / (by_offset() ? std::max<std::int64_t>(size_, 1) : 1);
+    }
+    bool by_offset() const { return !options_.offset.empty(); }
+
+    /// Asks for the page at `position` and, guessing that they lie `stride` apart, for those after it.
+    Outcome read_at(std::int64_t position, std::int64_t stride) {
+        if (positions_.empty() || positions_.front() != position) {
+            calls_.clear();
+            positions_.clear();
+            launch(position, true);
+        }
+        std::int64_t ahead = positions_.back() + stride;
+        const auto fill = [&] {
+            const auto parallel = static_cast<std::size_t>(service_.options().connection.http.parallel);
+            for (; stride > 0 && calls_.size() < parallel && !tally_.lies_past(page_index(ahead), size_);
+                 ahead += stride) {
+                launch(ahead, true);
+            }
+        };
+        fill();
+        // One call at a time means that the server never sees a guess.
+        return read_next(calls_.size() > 1 ? std::function(fill) : nullptr);
+    }
+
+    /// Some services answer a position that they do not have with a fault instead of an empty page.
+    bool is_refusal(const Error& error) const {
+        if (const auto* const fault = dynamic_cast<const SoapFault*>(&error)) {
+            return had_full_page_ || fault->code.starts_with("Client") || fault->code.starts_with("Sender");
+        }
+        const auto* const http = dynamic_cast<const HttpError*>(&error);
+        return http && (http->status == 400 || http->status == 404 || http->status == 416);
+    }
+
+    /// A short page is not taken for the last: the service may cap its pages, or filter rows out of them.
+    /// So the offset right after it is tried, and then the one where the next whole page would start.
+    void follow_positions() {
+        std::int64_t position = first_position(options_);
+        std::int64_t next_whole = position;
+        std::int64_t stride = 0;
+        std::int64_t last_rows = 0;
+        for (int empty_pages = 0;;) {
+            const bool after_short = last_rows > 0 && last_rows < size_;
+            const bool probing = position != next_whole;
+            Outcome page;
+            try {
+                page = read_at(position, stride);
+            } catch (const Error& error) {
+                const bool may_be_end = after_short && (probing || !tally_.owes(page_index(position)));
+                if (in_sink_ || !is_refusal(error) || !(may_be_end || tally_.has_all())) {
+                    throw;
+                }
+                if (!probing || !tally_.owes(page_index(next_whole))) {
+                    service_.log().warning(fmt::format("this is taken for the end of the result: {}", error.what()));
+                    return;
+                }
+            }
+            cursor_ = page.cursor.empty() ? cursor_ : page.cursor;
+            size_ = page_size(options_) > 0 ? size_ : std::max(size_, page.rows);
+            const std::int64_t whole = by_offset() ? size_ : 1;
+            if (page.last == true || tally_.is_complete(by_offset() ? 0 : page_index(position) + 1)) {
+                return;
+            }
+            if (page.fresh > 0) {
+                const bool is_short = by_offset() && page.rows < size_;
+                stride = !is_short ? whole : page.rows == last_rows ? page.rows : 0;
+                next_whole = position + (by_offset() ? std::max(size_, page.fresh) : 1);
+                position = is_short ? position + page.rows : next_whole;
+                had_full_page_ = had_full_page_ || page.rows >= size_;
+                last_rows = page.rows;
+                empty_pages = 0;
+                continue;
+            }
+            if (pages_ == 2 && page.rows == last_rows && page.rows >= size_ && page.rows > 0) {
+                refuse_repeat(by_offset() ? options_.offset : options_.number);
+            }
+            position = next_whole += probing ? 0 : whole;
+            stride = whole;
+            const bool goes_on = page.last == false || tally_.owes(page_index(position)) || (probing && page.rows > 0);
+            const bool past = tally_.lies_past(page_index(position), size_);
+            if (!goes_on || whole == 0 || ++empty_pages > (past ? most_empty_pages_past_range : most_empty_pages)) {
+                return;
+            }
+        }
+    }
+
+    SoapService& service_;
+    const PagingOptions& options_;
+    RowSink& sink_;
+    const wsdl::Operation* next_operation_;
+    ReplyReader reader_;
+    Tally tally_;
+    std::optional<OverlapFilter> overlap_; ///< from the first rows on
+    std::int64_t size_;                    ///< of a whole page
+    std::int64_t pages_ = 0;
+    std::string cursor_;
+    bool had_full_page_ = false;
+    bool in_sink_ = false;
+    std::deque<std::int64_t> positions_; ///< of the calls in flight
+    OrderedCalls<Page> calls_;
+};
+
+} // namespace
+
+Invocation first_page(const SoapService& service, const PagingOptions& options) {
+    return page_at(service, options, first_position(options), "", nullptr);
+}
+
+void read_pages(SoapService& service, const PagingOptions& options, RowSink& sink) {
+    Pager(service, options, sink).run();
+}
+
+} // namespace lather
