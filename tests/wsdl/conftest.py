@@ -1,0 +1,1 @@
+from support.soap import call, service  # noqa: F401
