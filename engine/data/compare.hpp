@@ -15,7 +15,6 @@ Field meeting_field(Field left, const Field& right);
 /// Cheap to copy, and safe on any thread.
 class Comparison {
 public:
-    /// Throws Error if the types have no conversion.
     Comparison(const Field& left, Relation relation, const Field& right, const Conventions& conventions);
 
     /// A 1 for each row where the relation holds. A right value that does not convert is a Fault, and counts as null.
