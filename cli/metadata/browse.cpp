@@ -5,9 +5,8 @@ namespace {
 
 class Browse final : public ServiceCommand {
 public:
-    int run(const Cancellation& stop) override {
+    void print(const Cancellation& stop) const override {
         (is_xmla() ? list_cubes(stop) : list_models(stop)).print(format_, stop);
-        return 0;
     }
 
 private:

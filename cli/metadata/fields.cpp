@@ -21,9 +21,8 @@ public:
         arguments.required("ID", id_, "A model's or table's id or code, or a cube's name");
     }
 
-    int run(const Cancellation& stop) override {
+    void print(const Cancellation& stop) const override {
         (is_xmla() ? list_cube(stop) : list_model(stop)).print(format_, stop);
-        return 0;
     }
 
 private:

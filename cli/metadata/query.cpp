@@ -36,10 +36,9 @@ public:
         arguments.flag("--explain", explain_, "Print the SQL and its bound values, and run nothing");
     }
 
-    int run(const Cancellation& stop) override {
+    void print(const Cancellation& stop) const override {
         const metadata::Query asked = query();
         is_xmla() ? run_mdx(asked, stop) : run_query(asked, stop);
-        return 0;
     }
 
 private:

@@ -4,6 +4,10 @@
 #include "engine/io/device.hpp"
 #include "gateway/http/url.hpp"
 
+#include <csignal>
+#include <poll.h>
+#include <unistd.h>
+
 namespace lather {
 
 RowPrinter::RowPrinter(std::string_view format, const Schema& schema, const Cancellation& stop)
@@ -34,6 +38,19 @@ void ServiceCommand::describe(Arguments& arguments) {
     arguments.optional("--catalog", catalog_, "The XMLA server's catalog");
     arguments.choice("--format", format_, {"table", "csv", "jsonl"}, "How to print the rows");
     connection_.describe(arguments);
+}
+
+int ServiceCommand::run(const Cancellation& stop) {
+    try {
+        print(stop);
+        return 0;
+    } catch (const Error&) {
+        // A reader that has seen enough, such as head, ends the command as quietly as it ends any other.
+        if (pollfd output{STDOUT_FILENO, 0, 0}; poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0) {
+            return 128 + SIGPIPE;
+        }
+        throw;
+    }
 }
 
 bool ServiceCommand::is_xmla() const {

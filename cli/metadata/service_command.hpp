@@ -38,8 +38,10 @@ private:
 class ServiceCommand : public Command {
 public:
     void describe(Arguments& arguments) final;
+    int run(const Cancellation& stop) final;
 
 protected:
+    virtual void print(const Cancellation& stop) const = 0;
     virtual void describe_own(Arguments& /*arguments*/) {}
     /// Whether the server speaks XMLA, by the arguments or by the look of its URL.
     bool is_xmla() const;

@@ -5,6 +5,7 @@
 #include "gateway/http/url.hpp"
 #include "gateway/metadata/wire.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace lather::metadata {
@@ -57,6 +58,7 @@ void Settings::describe(Spec& spec) {
                   "The service's address. http://HOST:PORT stands for /uapws/service/IMetaWebService there.");
     spec.location("data_source", data_source, "The service's data source. Empty for its default one.");
     spec.expanded("language", language, "The language of display names: simpchn or english.");
+    spec.number("keep_alive", keep_alive, "Seconds between the calls that keep an open query or write from expiring.");
     connection.describe(spec);
 }
 
@@ -78,7 +80,8 @@ bool means_unknown_operation(const Error& error) {
 }
 
 Client::Client(const Settings& settings, const Cancellation& cancellation, const Log& log)
-    : url_(endpoint(settings.url)), header_(urc_header(settings)), soap_(settings.connection, cancellation, log) {}
+    : url_(endpoint(settings.url)), header_(urc_header(settings)),
+      keep_alive_(std::clamp(settings.keep_alive, 0.05, 86'400.0)), soap_(settings.connection, cancellation, log) {}
 
 SoapCall Client::start(std::string_view operation, std::string_view content) {
     return soap_.start(
@@ -89,12 +92,12 @@ SoapCall Client::start(std::string_view operation, std::string_view content) {
          .safe = true});
 }
 
-void Client::release(std::string_view operation, std::string_view content) noexcept {
+void Client::notify(std::string_view operation, std::string_view content) noexcept {
     constexpr int patience_in_milliseconds = 300;
     try {
         start(operation, content).linger(patience_in_milliseconds);
     } catch (const std::exception&) {
-        // The service lets go by itself after a while.
+        // What is left open expires on the service.
     }
 }
 

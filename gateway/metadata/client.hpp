@@ -12,6 +12,7 @@ struct Settings {
     std::string url;
     std::string data_source;
     std::string language;
+    double keep_alive = 60;
     SoapSettings connection;
 
     void describe(Spec& spec);
@@ -74,11 +75,12 @@ public:
 
     /// How many calls to keep in flight.
     std::size_t parallel() const { return soap_.settings().http.parallel; }
+    double keep_alive_seconds() const { return keep_alive_; }
     /// `content` is the XML inside the operation's element, where the prefix m is the service's namespace.
     /// The contract makes every operation safe to repeat.
     SoapCall start(std::string_view operation, std::string_view content);
-    /// Tells the service to let go of something, even after a stop. If that fails, it expires there.
-    void release(std::string_view operation, std::string_view content) noexcept;
+    /// Makes a call whose failure does no harm, even after a stop, and waits only a moment for it.
+    void notify(std::string_view operation, std::string_view content) noexcept;
 
 private:
     std::vector<Element> list(std::string_view operation);
@@ -86,6 +88,7 @@ private:
 
     std::string url_;
     std::string header_;
+    double keep_alive_;
     SoapClient soap_;
 };
 

@@ -48,6 +48,10 @@ Result::Result(Client& client, SoapCall& opened, Zone zone) : client_(client), z
         throw;
     }
     total_rows_ = first_page_.total_rows;
+    if (!query_id_.empty()) {
+        constexpr std::int64_t past_the_end = std::numeric_limits<std::int32_t>::max();
+        keep_alive_.emplace(client, "fetchPage", page_request(past_the_end));
+    }
 }
 
 Result::~Result() {
@@ -55,9 +59,10 @@ Result::~Result() {
 }
 
 void Result::close() noexcept {
+    keep_alive_.reset();
     pages_.clear();
     if (!query_id_.empty()) {
-        client_.release("closeQuery", element("m:queryId", std::exchange(query_id_, {})));
+        client_.notify("closeQuery", element("m:queryId", std::exchange(query_id_, {})));
     }
 }
 
@@ -69,9 +74,13 @@ Batch Result::next() {
     return std::move(page.rows);
 }
 
+std::string Result::page_request(std::int64_t index) const {
+    return element("m:queryId", query_id_) + element("m:page", index);
+}
+
 void Result::fetch_ahead() {
     for (; pages_.size() < client_.parallel() && (!total_pages_ || pages_asked_ < *total_pages_); ++pages_asked_) {
-        pages_.add(client_.start("fetchPage", element("m:queryId", query_id_) + element("m:page", pages_asked_)),
+        pages_.add(client_.start("fetchPage", page_request(pages_asked_)),
                    [this](SoapCall& call) { return read_page(Response(call, "fetchPage").result(), schema_, zone_); });
     }
 }

@@ -2,7 +2,7 @@
 
 #include "engine/data/batch.hpp"
 #include "engine/value/zone.hpp"
-#include "gateway/metadata/client.hpp"
+#include "gateway/metadata/keep_alive.hpp"
 #include "gateway/soap/ordered_calls.hpp"
 
 namespace lather::metadata {
@@ -40,6 +40,7 @@ public:
     Batch next();
 
 private:
+    std::string page_request(std::int64_t index) const;
     void fetch_ahead();
     void accept(const Page& page);
     void close() noexcept;
@@ -56,6 +57,7 @@ private:
     std::int64_t rows_read_ = 0;
     std::int64_t empty_pages_ = 0;
     OrderedCalls<Page> pages_;
+    std::optional<KeepAlive> keep_alive_;
 };
 
 } // namespace lather::metadata

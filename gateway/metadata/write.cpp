@@ -47,12 +47,16 @@ Write::Write(Client& client, const WritePlan& plan, Zone zone)
     for (const ColumnInfo& column : plan.columns) {
         types_.push_back(column.type);
     }
+    // Batch 0 stays empty, so that sending it again keeps the write alive and can change nothing.
+    send_batch();
+    keep_alive_.emplace(client, "writeBatch", id_element_ + element("m:batch", 0));
 }
 
 Write::~Write() {
+    keep_alive_.reset();
     in_flight_.clear();
     if (!id_element_.empty()) {
-        client_.release("abortWrite", id_element_);
+        client_.notify("abortWrite", id_element_);
     }
 }
 
@@ -102,6 +106,7 @@ void Write::flush() {
 
 Faults Write::commit() {
     flush();
+    keep_alive_.reset();
     const std::size_t batches = batch_starts_.size() - 1;
     const Response response =
         await_commit(client_, id_element_ + element("m:batches", static_cast<std::int64_t>(batches)));

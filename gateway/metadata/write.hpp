@@ -2,7 +2,7 @@
 
 #include "engine/data/batch.hpp"
 #include "engine/value/zone.hpp"
-#include "gateway/metadata/client.hpp"
+#include "gateway/metadata/keep_alive.hpp"
 
 #include <deque>
 
@@ -48,6 +48,7 @@ private:
     std::size_t rows_ = 0;
     std::vector<std::size_t> batch_starts_{0}; ///< the first row of each batch, the unsent one included
     std::deque<SoapCall> in_flight_;
+    std::optional<KeepAlive> keep_alive_;
 };
 
 } // namespace lather::metadata

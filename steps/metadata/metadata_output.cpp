@@ -1,4 +1,4 @@
-#include "engine/base/text.hpp"
+#include "engine/base/log.hpp"
 #include "engine/data/spill.hpp"
 #include "engine/step/run_facts.hpp"
 #include "engine/step/step.hpp"
@@ -148,8 +148,18 @@ private:
         write_->add(values.filter(good));
     }
 
+    Faults await_commit(const Context& context) {
+        try {
+            return write_->commit();
+        } catch (const Cancelled&) {
+            context.log().warning("stopped while committing: the service stored all of the rows or none");
+            throw;
+        }
+    }
+
     void commit_rows(Context& context) {
-        const Faults refused = write_->commit();
+        write_->flush();
+        const Faults refused = await_commit(context);
         context.count_output(write_->rows() - refused.size());
         committed_ += write_->rows() - refused.size();
         uncommitted_ = 0;

@@ -1,11 +1,14 @@
 """The client against a service that the test plays: every type, and every way in which paging can go wrong."""
 import json
+import os
+import subprocess
 
 import pytest
 
 from support.ktr import step
 from support.loopback import Reply, in_turn, serving
 from support.metadata_messages import fault, field, operation_of, page, paged_service, response
+from support.program import LATHER
 
 ID = field("ID", 4, tag="field")
 
@@ -54,6 +57,14 @@ def test_short_and_empty_pages_in_the_middle(lather):
     with serving(paged_service(ID, pages)) as server:
         assert lather("query", server.url, "T", "--format", "csv").stdout.split() == ["ID", *"12345"]
     assert "closeQuery" in map(operation_of, server.requests)
+
+
+def test_a_reader_that_has_seen_enough_ends_the_query_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with serving(paged_service(ID, [page(0, 0, [[1]], 1, 1)])) as server, open(writer) as output:
+        done = subprocess.run([LATHER, "query", server.url, "T"], stdout=output, stderr=subprocess.PIPE, timeout=60)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 @pytest.mark.parametrize("pages, cause", [

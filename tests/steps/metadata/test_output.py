@@ -1,8 +1,13 @@
+import subprocess
+import time
+
 import pytest
 
-from support.ktr import grid, step
-from support.loopback import HANG_UP
+from support.gateway import gateway_on
+from support.ktr import grid, step, transformation
+from support.loopback import HANG_UP, Reply, serving
 from support.metadata_messages import operation_of
+from support.program import LATHER
 
 NAMES = "select ID, NAME from ITEMS order by ID"
 BEFORE = [(1, "nail"), (2, "plank"), (3, "螺丝"), (4, "it's")]
@@ -64,7 +69,7 @@ def test_values_are_checked_before_they_are_sent(shop, relay, run_steps, name, k
     server = relay()
     source = grid("in", {"NAME": "String", name: kind}, [({"NAME": "glue", name: value}).values()])
     assert cause in run_steps([source, output(server)], expect=1).stderr
-    assert not {"writeBatch", "commitWrite"} & set(map(operation_of, server.requests))
+    assert not any(b"<r>" in request.body or b"commitWrite" in request.body for request in server.requests)
 
 
 def test_a_row_that_the_database_refuses_undoes_the_whole_write(shop, run_steps):
@@ -108,12 +113,12 @@ def test_lost_replies_apply_nothing_twice(shop, relay, run_steps):
     server = relay(lose_the_first_reply)
     run_steps([*wide_rows(3000), output(server, id="WIDE")])
     operations = list(map(operation_of, server.requests))
-    assert operations.count("writeBatch") >= 4 and operations.count("commitWrite") == 2
+    assert operations.count("writeBatch") >= 6 and operations.count("commitWrite") == 2
     assert shop.rows("select N from WIDE order by rowid") == [(n,) for n in range(1, 3001)]
 
 
 @pytest.mark.parametrize("restarts", [False, True])
-@pytest.mark.parametrize("moment, cause", [(b"batch>1<", "step 'out'"), (b"commitWrite", "all of the rows or none")])
+@pytest.mark.parametrize("moment, cause", [(b"batch>2<", "step 'out'"), (b"commitWrite", "all of the rows or none")])
 def test_a_service_that_stops_mid_write_stores_nothing(shop, relay, run_steps, moment, cause, restarts):
     def stop(request, forward):
         if moment in request.body:
@@ -123,3 +128,33 @@ def test_a_service_that_stops_mid_write_stores_nothing(shop, relay, run_steps, m
     done = run_steps([*wide_rows(3000), output(relay(stop), id="WIDE", retries=1, parallel=1)], expect=1)
     assert cause in done.stderr
     assert shop.rows("select count(*) from WIDE") == [(0,)]
+
+
+def test_a_stop_mid_write_drops_what_was_staged(shop, relay, tmp_path):
+    def stop_the_run(request, forward):
+        if b"batch>2<" in request.body:
+            process.terminate()
+        return forward(request)
+
+    server = relay(stop_the_run)
+    (tmp_path / "write.ktr").write_text(transformation([*wide_rows(10**8), output(server, id="WIDE")]))
+    process = subprocess.Popen([LATHER, "run", tmp_path / "write.ktr", "--level", "Nothing"])
+    assert process.wait(60) != 0
+    assert "commitWrite" not in map(operation_of, server.requests)
+    assert shop.rows("select count(*) from WIDE") == [(0,)]
+
+
+def test_a_slow_step_lets_neither_the_query_nor_the_write_expire(run_steps, tmp_path):
+    tables = ("create table A (N integer); create table B (N integer); with recursive c(n) as "
+              "(select 1 union all select n + 1 from c where n < 200) insert into A select n from c;")
+
+    def pause(request):
+        time.sleep(4 if request.path == "/?n=1" else 0)
+        return Reply()
+
+    with gateway_on(tmp_path, tables, limits={"idle_seconds": 2}) as gateway, serving(pause) as slow:
+        service = dict(url=gateway.url, keep_alive=0.1)
+        done = run_steps([step("in", "MetadataInput", id="A", page_size=1, **service),
+                          step("wait", "HTTP", url=slow.url, lookup={"arg": {"name": "N", "parameter": "n"}}),
+                          step("out", "MetadataOutput", id="B", **service)], "--batch-size", 1)
+    assert len(done.rows["out"]) == 200
