@@ -3,6 +3,7 @@
 #include "engine/base/cancellation.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/io/file_actions.hpp"
 #include "engine/io/paths.hpp"
 
 #include <fmt/core.h>
@@ -113,10 +114,15 @@ std::unique_ptr<InputFile> ZipReader::open(const Member& member) const {
     return std::make_unique<MemberInput>(archive_.get(), member, cancellation_);
 }
 
-void add_to_zip(const std::string& path, const std::vector<FileToZip>& files, ZipLevel level,
-                const Cancellation& cancellation) {
+void write_zip(const std::string& path, ZipMode mode, const std::vector<FileToZip>& files, ZipLevel level,
+               const Cancellation& cancellation) {
     Cancellation stop = cancellation;
-    Archive archive = open_archive(path, ZIP_CREATE);
+    Archive archive = open_archive(path, ZIP_CREATE | (mode == ZipMode::Replace ? ZIP_TRUNCATE : 0));
+    if (files.empty() && mode == ZipMode::Replace) {
+        // libzip would leave no file at all.
+        replace_file(path, [](const Descriptor& file) { file.write_all("PK\5\6" + std::string(18, '\0')); });
+        return;
+    }
     for (const FileToZip& file : files) {
         stop.check();
         add_file(archive.get(), file, level);

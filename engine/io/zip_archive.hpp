@@ -46,8 +46,10 @@ struct FileToZip {
 
 enum class ZipLevel { Stored = 0, Fastest = 1, Usual = 6, Smallest = 9 };
 
-/// Adds files to the archive at `path`, or makes it. It changes whole or not at all. A name that is taken is an Error.
-void add_to_zip(const std::string& path, const std::vector<FileToZip>& files, ZipLevel level,
-                const Cancellation& cancellation);
+enum class ZipMode { Replace, Append };
+
+/// The archive at `path` changes whole or not at all. A name that is taken is an Error.
+void write_zip(const std::string& path, ZipMode mode, const std::vector<FileToZip>& files, ZipLevel level,
+               const Cancellation& cancellation);
 
 } // namespace lather
