@@ -4,6 +4,7 @@
 #include "engine/io/delimited_reader.hpp"
 #include "engine/io/file_name.hpp"
 #include "engine/io/record_converter.hpp"
+#include "engine/step/result.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/default_masks.hpp"
 #include "steps/files/file_naming.hpp"
@@ -30,6 +31,7 @@ struct Options {
     std::string encoding;
     bool lazy = false;
     bool parallel = false;
+    bool adds_to_result = false;
     std::vector<Field> fields;
 
     void describe(Spec& spec) {
@@ -43,6 +45,7 @@ struct Options {
         spec.expanded("encoding", encoding, "UTF-8 if empty. A byte-order mark overrules it.");
         spec.flag("lazy_conversion", lazy, "A fast dump later spells these fields as their masks do.");
         spec.flag("parallel", parallel, "The step's copies share the rows, rather than each reading them all.");
+        spec.flag("add_filename_result", adds_to_result, "Lists the files in the result, for later job entries.");
         spec.list("fields/field", fields, "The file's columns, in order.",
                   [&](Field& field) { describe_field(spec, field); });
     }
@@ -152,6 +155,9 @@ private:
     }
 
     void read_file(const std::string& name, std::unique_ptr<InputFile> input, OrderedWork& work, Context& context) {
+        if (options_.adds_to_result) {
+            add_result_file(context, path_);
+        }
         TextInput text(std::move(input), charset_);
         DelimitedReader reader(text, options_.delimiters, fields_.size(), context.batch_rows());
         std::shared_ptr<const Source> source;

@@ -2,6 +2,7 @@
 #include "engine/base/text.hpp"
 #include "engine/base/variables.hpp"
 #include "engine/io/charset.hpp"
+#include "engine/step/result.hpp"
 #include "steps/files/file_naming.hpp"
 #include "steps/files/line_format.hpp"
 #include "steps/files/text_files.hpp"
@@ -21,6 +22,7 @@ struct Options {
     bool creates_folder = true;
     bool waits_for_rows = false;
     bool appends = false;
+    bool adds_to_result = true;
     std::int64_t split_every = 0;
     LineEnd line_end = LineEnd::Unix;
     Compression compression = Compression::None;
@@ -34,6 +36,8 @@ struct Options {
         spec.flag("create_parent_folder", creates_folder, "Makes the file's folder if it is missing.");
         spec.flag("file/do_not_open_new_file_init", waits_for_rows, "Makes no file if no row comes.");
         spec.flag("file/append", appends, "Adds to the file. One that has text gets no second header.");
+        spec.flag("file/add_to_result_filenames", adds_to_result,
+                  "Lists the files in the result, for later job entries.");
         spec.integer("file/splitevery", split_every, "Starts a new, numbered file after so many lines; 0 for never.");
         spec.choice("format", line_end,
                     {{"UNIX", LineEnd::Unix},
@@ -108,6 +112,9 @@ public:
         encoder.append(settings.heading, has_header_ ? format_.names() : "");
         encoder.append(footer_, options_.line.footer ? format_.names() : "");
         encoder.append(ending_, trimmed(options_.line.ending).empty() ? "" : options_.line.ending);
+        if (options_.adds_to_result) {
+            settings.on_first_opening = [&context](const std::string& path) { add_result_file(context, path); };
+        }
         files_.emplace(context.files(), std::move(settings));
         if (!name_column_ && !options_.waits_for_rows) {
             files_->open(stem());

@@ -97,7 +97,9 @@ OutputFile& TextFiles::output(const std::string& stem, File& file) {
     } else {
         file.output = journal_.open(path, mode);
     }
-    file.exists = true;
+    if (!std::exchange(file.exists, true) && settings_.on_first_opening) {
+        settings_.on_first_opening(path);
+    }
     open_.push_back(&file);
     return *file.output;
 }

@@ -3,6 +3,7 @@
 #include "engine/io/file_journal.hpp"
 
 #include <deque>
+#include <functional>
 #include <map>
 
 namespace lather {
@@ -18,6 +19,7 @@ public:
         bool creates_folder = false;
         std::string extension; ///< with its dot, or empty
         std::string heading;   ///< encoded; written before a file's first text
+        std::function<void(const std::string& path)> on_first_opening;
     };
 
     TextFiles(FileJournal& journal, Settings settings) : journal_(journal), settings_(std::move(settings)) {}
