@@ -1,5 +1,7 @@
 """Times whole processes in turn, and compares what they produced."""
+import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -13,6 +15,12 @@ class Measurement:
     seconds: float
     megabytes: int
     digest: str = ""
+
+
+def program(name: str) -> str:
+    if found := shutil.which(name):
+        return str(Path(found).absolute())
+    raise argparse.ArgumentTypeError(f"there is no program {name}")
 
 
 def timed(command: list[str], folder: Path, variables: Mapping[str, str]) -> Measurement:

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/secret.hpp"
 #include "engine/base/password.hpp"
 #include "engine/io/file_journal.hpp"
 #include "engine/io/row_writer.hpp"
@@ -9,13 +10,13 @@ namespace {
 class EncrCommand final : public Command {
 public:
     void describe(Arguments& arguments) override {
-        arguments.optional(
-            "PASSWORD", password_,
-            "Left out, it is asked for or read from standard input, and stays out of the shell's history.");
+        arguments.optional("PASSWORD", password_, "Left out, it comes from LATHER_PASSWORD or a prompt.");
     }
 
     int run(const Cancellation& stop) override {
-        standard_output().write(obscure_password(password_.empty() ? PROMPT : password_) + '\n');
+        standard_output().write(
+            obscure_password(password_.empty() ? read_secret("LATHER_PASSWORD", "Password: ", stop) : password_) +
+            '\n');
         return 0;
     }
 

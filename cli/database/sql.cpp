@@ -21,18 +21,26 @@ public:
     int run(const Cancellation& stop) override {
         const Transformation transformation = Transformation::load(common_.file);
         Run run(transformation, builtin_steps(), common_.options_for(transformation));
-        bool seen_log = false;
+        std::set<std::string> seen;
         run.inspect(stop, [&](Step& step, Context& context) {
             const std::string subject = "step " + in_quotes(context.identity().name);
             if (auto* const writer = dynamic_cast<WriterStep*>(&step)) {
                 print(subject, within(subject, [&] { return writer->table_statements(context); }));
             }
-            if (!std::exchange(seen_log, true)) {
+            seen.insert(context.identity().name);
+            if (seen.size() == 1) {
                 const std::optional<RunLog> log = RunLog::of(*context.run_facts().document, context.variables());
                 log_statements_ = log ? log->table_statements(stop) : "";
             }
         });
         print("the log table", log_statements_);
+        for (const StepOutcome& step : run.steps()) {
+            if (seen.insert(step.identity.name).second) {
+                print("step " + in_quotes(step.identity.name), "-- Not planned: the rows that reach " +
+                                                                   in_quotes(step.identity.name) +
+                                                                   " are known only once a query has run.\n");
+            }
+        }
         if (printed_.empty()) {
             standard_output().write("-- The tables need no change.\n");
         }

@@ -4,6 +4,8 @@
 #include "engine/database/dialect.hpp"
 #include "engine/database/sql_text.hpp"
 
+#include <utility>
+
 namespace lather {
 
 SqlTemplate::SqlTemplate(std::string_view sql, DatabaseKind kind) : kind_(kind) {

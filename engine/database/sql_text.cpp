@@ -48,8 +48,7 @@ std::optional<SqlPiece> piece_at(std::string_view sql, std::size_t at, DatabaseK
     const bool postgres = kind == DatabaseKind::PostgreSQL;
     const bool after_word = at > 0 && is_word_part(sql[at - 1]);
     if (rest.front() == '\'') {
-        const bool after_e = after_word && (sql[at - 1] | ' ') == 'e' && (at == 1 || !is_word_part(sql[at - 2]));
-        return SqlPiece{Kind::Literal, quoted(rest, mysql || (postgres && after_e))};
+        return SqlPiece{Kind::Literal, quoted(rest, has_backslash_escapes(sql, at, kind))};
     }
     if (rest.front() == '"') {
         return SqlPiece{mysql ? Kind::Literal : Kind::Name, quoted(rest, mysql)};
@@ -116,6 +115,11 @@ private:
 };
 
 } // namespace
+
+bool has_backslash_escapes(std::string_view sql, std::size_t at, DatabaseKind kind) {
+    const bool after_e = at > 0 && (sql[at - 1] | ' ') == 'e' && (at == 1 || !is_word_part(sql[at - 2]));
+    return kind == DatabaseKind::MySQL || (kind == DatabaseKind::PostgreSQL && after_e);
+}
 
 std::vector<SqlPiece> sql_pieces(std::string_view sql, DatabaseKind kind) {
     std::vector<SqlPiece> pieces;
@@ -192,6 +196,15 @@ std::string first_keyword(std::string_view sql, DatabaseKind kind) {
 bool is_row_change(std::string_view keyword) {
     return keyword == "INSERT" || keyword == "UPDATE" || keyword == "DELETE" || keyword == "REPLACE" ||
            keyword == "MERGE";
+}
+
+std::string with_row_limit(std::string_view sql, std::int64_t rows, DatabaseKind kind) {
+    const std::vector<std::string_view> statements = split_statements(sql, kind);
+    if (rows <= 0 || kind != DatabaseKind::PostgreSQL || statements.size() != 1 ||
+        first_keyword(sql, kind) != "SELECT") {
+        return std::string(sql);
+    }
+    return "SELECT * FROM (" + std::string(statements.front()) + "\n) limited LIMIT " + std::to_string(rows);
 }
 
 std::string placeholders(std::size_t count) {

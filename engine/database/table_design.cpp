@@ -97,6 +97,16 @@ std::string widening(const Database& database, const std::string& table, const C
     }
 }
 
+std::string name_list(const ConnectionSettings& settings, const std::vector<std::string>& columns) {
+    std::vector<std::string> names;
+    for (const std::string& column : columns) {
+        if (std::string name = kettle_name(settings, column); std::ranges::count(names, name) == 0) {
+            names.push_back(std::move(name));
+        }
+    }
+    return join(names, ", ");
+}
+
 } // namespace
 
 void TableDesign::add(const std::string& column, Field field) {
@@ -143,16 +153,13 @@ std::string create_statements(const ConnectionSettings& settings, const TableDes
         lines.push_back(kettle_name(settings, field.name) + ' ' +
                         column_type_for(settings, indexable(field, settings, design)));
     }
-    std::string sql = fmt::format("CREATE TABLE {} (\n  {}\n);\n", table, join(lines, ",\n  "));
-    std::vector<std::string> indexed;
-    for (const std::string& column : design.indexed) {
-        if (const std::string name = kettle_name(settings, column); std::ranges::count(indexed, name) == 0) {
-            indexed.push_back(name);
-        }
+    if (!design.primary_key.empty()) {
+        lines.push_back(fmt::format("PRIMARY KEY ({})", name_list(settings, design.primary_key)));
     }
-    if (!indexed.empty()) {
+    std::string sql = fmt::format("CREATE TABLE {} (\n  {}\n);\n", table, join(lines, ",\n  "));
+    if (!design.indexed.empty()) {
         sql += fmt::format("CREATE INDEX {} ON {} ({});\n", kettle_name(settings, "idx_" + design.table + "_lookup"),
-                           table, join(indexed, ", "));
+                           table, name_list(settings, design.indexed));
     }
     return sql;
 }

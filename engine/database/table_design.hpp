@@ -12,7 +12,8 @@ struct TableDesign {
     Schema fields;
     std::string technical_key; ///< a first column and primary key that is not among the fields, or empty
     bool key_is_generated = false;
-    std::vector<std::string> indexed; ///< the columns that rows are looked up by
+    std::vector<std::string> indexed;     ///< the columns that rows are looked up by
+    std::vector<std::string> primary_key; ///< where there is no technical key
 
     /// Does nothing if the column is there.
     void add(const std::string& column, Field field);

@@ -2,6 +2,7 @@
 #include "engine/database/catalogue.hpp"
 #include "engine/database/sql_text.hpp"
 #include "engine/value/default_masks.hpp"
+#include "steps/database/keys.hpp"
 #include "steps/database/writer_step.hpp"
 
 #include <fmt/core.h>

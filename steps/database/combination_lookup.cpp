@@ -112,10 +112,8 @@ private:
     Written write(Database& database, const Batch& rows) override {
         const Schema fields = without_ordering(input().select(sources_));
         const Batch all = rows.select(sources_);
-        constexpr std::size_t memory_for_a_batch = std::size_t{4} << 20;
         const RowList numbers =
-            KeyTable(KeyEncoder(fields, all_indexes(fields), environment_.conventions()), memory_for_a_batch)
-                .insert(all);
+            KeyTable(KeyEncoder(fields, all_indexes(fields), environment_.conventions()), key_table_memory).insert(all);
         const Batch distinct = all.take(first_occurrences(numbers));
         Batch values = link().parameters(distinct, fields);
         if (options_.hashes) {

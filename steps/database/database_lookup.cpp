@@ -154,7 +154,7 @@ private:
         const Type wanted = stored_field_for(key.column, field.type).type;
         const bool alike = field.type == wanted || (is_temporal(field.type) && is_temporal(wanted)) ||
                            (is_numeric(field.type) && is_numeric(wanted) && !loads_all());
-        const bool converted = !alike && key.test != KeyTest::Like;
+        const bool converted = !alike && (key.test != KeyTest::Like || wanted == Type::String);
         key_sources_.emplace_back(source, converted ? std::optional(Converter(field, wanted, context.conventions()))
                                                     : std::nullopt);
         key_fields_.add({.name = field.name, .type = converted ? wanted : field.type});
@@ -235,17 +235,12 @@ private:
         if (!options_.caches || !known_keys_ || cache_is_spoilt_ ||
             known_keys_->size() > std::max<std::size_t>(options_.cache_size, usual_cache_size)) {
             const Schema fields = stored_key_fields();
-            known_keys_.emplace(KeyEncoder(fields, all_indexes(fields), context.conventions()), cache_window_bytes);
+            known_keys_.emplace(KeyEncoder(fields, all_indexes(fields), context.conventions()), key_table_memory);
             known_answers_ = no_answer(0);
         }
         const RowList numbers = known_keys_->insert(keys);
         const std::size_t known = known_answers_.rows();
-        RowList fresh;
-        for (RowIndex row = 0; row < keys.rows(); ++row) {
-            if (numbers[row] == known + fresh.size()) {
-                fresh.push_back(row);
-            }
-        }
+        const RowList fresh = first_occurrences(numbers, known);
         const Faults refused = fresh.empty() ? Faults() : learn(keys.take(fresh), context);
         cache_is_spoilt_ = !refused.empty();
         for (RowIndex row = 0; cache_is_spoilt_ && row < keys.rows(); ++row) {
@@ -325,8 +320,6 @@ private:
         }
         return row_text(keys, row, context.conventions());
     }
-
-    static constexpr std::size_t cache_window_bytes = std::size_t{8} << 20;
 
     const Options& options_;
     Schema input_;

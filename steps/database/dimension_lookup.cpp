@@ -2,6 +2,7 @@
 #include "engine/database/sift.hpp"
 #include "engine/step/run_facts.hpp"
 #include "engine/value/default_masks.hpp"
+#include "steps/database/chosen_step.hpp"
 #include "steps/database/dimension.hpp"
 #include "steps/database/link.hpp"
 
@@ -184,7 +185,7 @@ std::unique_ptr<Step> bind_dimension(const DimensionOptions& options, Binding& b
 } // namespace
 
 StepType dimension_lookup_type() {
-    return step_type<DimensionOptions, bind_dimension>({
+    return chosen_step_type<DimensionOptions, bind_dimension>({
         .id = "DimensionLookup",
         .title = "Dimension lookup/update",
         .summary = "Adds the technical key of a slowly changing dimension, and can keep the dimension up to date.",

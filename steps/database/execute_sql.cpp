@@ -3,6 +3,7 @@
 #include "engine/data/converter.hpp"
 #include "engine/database/sql_template.hpp"
 #include "engine/database/sql_text.hpp"
+#include "steps/database/chosen_step.hpp"
 #include "steps/database/scripts.hpp"
 
 #include <fmt/core.h>
@@ -154,32 +155,25 @@ private:
     std::optional<SqlTemplate> template_;
 };
 
-struct Loaded final : StepOptions {
-    Options options;
-
-    void describe(Spec& spec) override { options.describe(spec); }
-    std::unique_ptr<Step> bind(Binding& binding) const override {
-        if (options.for_each_row) {
-            return std::make_unique<ExecuteForEachRow>(options, binding);
-        }
-        return std::make_unique<ExecuteOnce>(options, binding);
+std::unique_ptr<Step> bind_script(const Options& options, Binding& binding) {
+    if (options.for_each_row) {
+        return std::make_unique<ExecuteForEachRow>(options, binding);
     }
-};
+    return std::make_unique<ExecuteOnce>(options, binding);
+}
 
 } // namespace
 
 StepType execute_sql_type() {
-    return {{
-                .id = "ExecSQL",
-                .title = "Execute SQL script",
-                .summary = "Runs SQL statements, once or for each row.",
-                .notes =
-                    "A value that is pasted between quotes, as in `'?'`, is escaped, so that it stays text. A bare "
-                    "`?` takes the text as SQL, unless Strings are quoted: bind the arguments wherever they are "
-                    "values. When it runs once, the step gives one row with the counts.",
-                .error_code = "ExecSQL001",
-            },
-            [] { return std::unique_ptr<StepOptions>(new Loaded()); }};
+    return chosen_step_type<Options, bind_script>({
+        .id = "ExecSQL",
+        .title = "Execute SQL script",
+        .summary = "Runs SQL statements, once or for each row.",
+        .notes = "A value that is pasted between quotes, as in `'?'`, is escaped, so that it stays text. A bare "
+                 "`?` takes the text as SQL, unless Strings are quoted: bind the arguments wherever they are "
+                 "values. When it runs once, the step gives one row with the counts.",
+        .error_code = "ExecSQL001",
+    });
 }
 
 } // namespace lather

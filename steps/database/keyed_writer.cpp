@@ -142,7 +142,7 @@ void KeyedWriter::write_wave(Destination& destination, const RowList& wave, Work
     });
     const Batch asked = work.values.take(looked_up);
     const Matches matches = destination.table.find(asked, destination.selection);
-    const RowList places = first_matches(matches, asked.rows());
+    const RowList places = first_matches(matches.origins, asked.rows());
     std::vector<Flag> changed(asked.rows());
     for (std::size_t index = 0; index < destination.tests.size(); ++index) {
         const auto& [source, test] = destination.tests[index];

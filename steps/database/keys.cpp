@@ -1,18 +1,15 @@
 #include "steps/database/keys.hpp"
 
 namespace lather {
-namespace {
 
-Field stored_field_of(const ColumnInfo& column, const Field& incoming) {
-    Field field = kettle_field(column);
+Field stored_field_for(const ColumnInfo& column, Type other, bool timestamps) {
+    Field field = kettle_field(column, timestamps || other == Type::Timestamp);
     // MySQL's TINYINT(1) holds any small number.
-    field.type = column.type == SqlType::Bit && is_numeric(incoming.type) ? Type::Integer : field.type;
-    // Otherwise 1.5 would be cut to 1 before it is compared.
-    field.type = field.type == Type::Integer && incoming.type == Type::BigNumber ? Type::BigNumber : field.type;
+    field.type = column.type == SqlType::Bit && is_numeric(other) ? Type::Integer : field.type;
+    // Nothing is rounded on the way to a BigNumber, or before it is compared with one.
+    field.type = is_numeric(field.type) && other == Type::BigNumber ? Type::BigNumber : field.type;
     return field;
 }
-
-} // namespace
 
 void LookupOptions::describe(Spec& spec) {
     spec.expanded("lookup/schema", schema, "The table's schema.");
@@ -56,7 +53,7 @@ std::vector<KeyCondition> LookupOptions::bind(const Schema& input) const {
 }
 
 ChangeTest::ChangeTest(const ColumnInfo& column, const Field& incoming, const Conventions& conventions)
-    : stored_(stored_field_of(column, incoming)), differs_(stored_, Relation::NotEqual, incoming, conventions) {}
+    : stored_(stored_field_for(column, incoming.type)), differs_(stored_, Relation::NotEqual, incoming, conventions) {}
 
 void ChangeTest::mark(const Column& stored, const Column& incoming, std::vector<Flag>& changed) const {
     Faults faults;
@@ -69,12 +66,22 @@ void ChangeTest::mark(const Column& stored, const Column& incoming, std::vector<
     }
 }
 
-RowList first_matches(const Matches& matches, std::size_t rows) {
+RowList first_matches(const RowList& origins, std::size_t rows) {
     RowList places(rows, no_row);
-    for (auto place = static_cast<RowIndex>(matches.origins.size()); place-- > 0;) {
-        places[matches.origins[place]] = place;
+    for (auto place = static_cast<RowIndex>(origins.size()); place-- > 0;) {
+        places[origins[place]] = place;
     }
     return places;
+}
+
+RowList first_occurrences(const RowList& numbers, std::size_t first_new) {
+    RowList rows;
+    for (RowIndex row = 0; row < numbers.size(); ++row) {
+        if (numbers[row] == first_new + rows.size()) {
+            rows.push_back(row);
+        }
+    }
+    return rows;
 }
 
 } // namespace lather

@@ -34,6 +34,9 @@ template <class Item> std::vector<Item> resolved(std::vector<Item> items, const 
     return items;
 }
 
+/// How to read a column that meets values of the type `other`.
+Field stored_field_for(const ColumnInfo& column, Type other, bool timestamps = true);
+
 /// Tells whether a column's stored values differ from incoming ones.
 class ChangeTest {
 public:
@@ -50,6 +53,11 @@ private:
 };
 
 /// For each of `rows` rows, the place of its first match, or no_row.
-RowList first_matches(const Matches& matches, std::size_t rows);
+RowList first_matches(const RowList& origins, std::size_t rows);
+/// The row at which each of a KeyTable's numbers from `first_new` on first comes.
+RowList first_occurrences(const RowList& numbers, std::size_t first_new = 0);
+
+/// What a KeyTable for one batch may take for speed's sake.
+inline constexpr std::size_t key_table_memory = std::size_t{8} << 20;
 
 } // namespace lather

@@ -99,6 +99,18 @@ void Link::commit_now() const {
     }
 }
 
+std::optional<Schema> Link::foreseen_layout(std::string_view sql, const Schema& parameters) const {
+    Batch nulls(1);
+    for (const Field& field : parameters) {
+        nulls.add(Column::nulls(parameter_field(field).type, 1));
+    }
+    Database& database = *session_->database;
+    std::optional<std::vector<ColumnInfo>> columns;
+    // An earlier step may yet make the table.
+    database.attempt([&] { columns = database.foresee(sql, nulls); });
+    return columns ? std::optional(database.schema_of(*columns, TypeRules::Kettle)) : std::nullopt;
+}
+
 void Link::commit_run() const {
     const std::scoped_lock lock(session_->mutex);
     if (session_->database) {

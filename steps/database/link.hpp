@@ -45,6 +45,8 @@ public:
     void commit_now() const;
     /// How often the connection has committed, for any step.
     std::int64_t commits() const { return session_->commits; }
+    /// The layout of a query's result, if that can be known before it runs, and it is not refused.
+    std::optional<Schema> foreseen_layout(std::string_view sql, const Schema& parameters) const;
 
     /// For Step::commit.
     void commit_run() const;

@@ -2,6 +2,7 @@
 
 #include "engine/base/variables.hpp"
 #include "engine/database/sift.hpp"
+#include "engine/database/sql_text.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -84,7 +85,8 @@ void QueryJoin::join_result(Database& database, const std::string& sql, const Ba
                             Context& context) {
     const Batch values =
         one_for_all ? Batch(1) : link().parameters(rows.select(parameters_), input_.select(parameters_));
-    const std::unique_ptr<Cursor> cursor = database.query_each(sql, values, TypeRules::Kettle);
+    const std::unique_ptr<Cursor> cursor =
+        database.query_each(with_row_limit(sql, options_.limit, database.dialect().kind()), values, TypeRules::Kettle);
     layout_ ? cursor->read_as(*layout_) : set_layout(cursor->schema(), context);
     const std::int64_t limit = options_.limit > 0 ? options_.limit : std::numeric_limits<std::int64_t>::max();
     const Batch no_results = BatchBuilder(*layout_).finish();

@@ -5,10 +5,10 @@
 #include "engine/database/table_design.hpp"
 #include "engine/io/charset.hpp"
 #include "engine/io/file_journal.hpp"
-#include "engine/io/file_name.hpp"
+#include "engine/step/result.hpp"
 #include "engine/value/conventions.hpp"
 #include "steps/database/link.hpp"
-#include "steps/files/output_name.hpp"
+#include "steps/files/file_naming.hpp"
 
 #include <fmt/core.h>
 
@@ -28,6 +28,7 @@ struct Options {
     std::string encoding;
     OutputNameOptions name;
     bool appends = false;
+    bool adds_to_result = false;
     bool creates_folder = false;
     bool waits_for_rows = false;
     std::int64_t split_every = 0;
@@ -41,6 +42,7 @@ struct Options {
         spec.flag("StartNewLine", line_each, "Puts each statement on a line of its own.");
         spec.text("dateformat", date_mask, "The mask for dates; SQL's own spelling if empty.");
         spec.expanded("encoding", encoding, "The file's encoding; UTF-8 if empty.");
+        spec.flag("AddToResult", adds_to_result, "Adds the file to the result's files, for later job entries.");
         spec.group("file", name);
         spec.flag("file/append", appends, "Adds to a file that exists.");
         spec.flag("file/create_parent_folder", creates_folder, "Makes the file's folder if it is missing.");
@@ -161,11 +163,14 @@ private:
     void open_next(Context& context) {
         close();
         const std::string& extension = options_.name.extension;
-        const std::string path = local_path(options_.name.stem) + name_suffix(options_.name, context) +
+        const std::string path = path_of(options_.name.stem, context) + name_suffix(options_.name, context) +
                                  (options_.split_every > 0 ? fmt::format("_{}", files_++) : "") +
                                  (extension.empty() ? "" : '.' + extension);
         if (options_.creates_folder) {
             context.files().create_parent_folder(path);
+        }
+        if (options_.adds_to_result) {
+            add_result_file(context, path);
         }
         file_ = context.files().open(path, options_.appends ? FileJournal::Mode::Append : FileJournal::Mode::Replace);
     }

@@ -45,14 +45,10 @@ public:
             return std::nullopt;
         }
         const Link::Turn database = link().turn();
-        const auto rejection = database->attempt([&] {
-            if (const auto columns = database->foresee(sql_, null_parameters())) {
-                layout_ = database->schema_of(*columns, TypeRules::Kettle);
-            }
-        });
-        // An earlier step may yet make the table.
-        if (rejection && !parameters_ && !follows_a_step_) {
-            throw Error(rejection->reason);
+        layout_ = link().foreseen_layout(sql_, parameters_ ? parameters_->schema : Schema());
+        if (!layout_ && !parameters_ && !follows_a_step_) {
+            // With no step to wait for, a wrong query fails now, before any row moves.
+            database->foresee(sql_, Batch(1));
         }
         return layout_;
     }
@@ -76,14 +72,6 @@ public:
     }
 
 private:
-    Batch null_parameters() const {
-        Batch nulls(1);
-        for (const Field& field : parameters_ ? parameters_->schema : Schema()) {
-            nulls.add(Column::nulls(link().parameter_field(field).type, 1));
-        }
-        return nulls;
-    }
-
     Batch all_parameters(Context& context) {
         Batch values(1);
         while (const std::optional<Batch> batch = context.read(*parameters_)) {
@@ -109,7 +97,8 @@ private:
     void read(const Batch& parameters, Context& context) {
         {
             const Link::Turn database = link().turn();
-            const std::unique_ptr<Cursor> cursor = database->query_each(sql_, parameters, TypeRules::Kettle);
+            const std::unique_ptr<Cursor> cursor = database->query_each(
+                with_row_limit(sql_, options_.limit, database->dialect().kind()), parameters, TypeRules::Kettle);
             if (layout_) {
                 cursor->read_as(*layout_);
             } else {

@@ -2,6 +2,8 @@
 #include "engine/base/text.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/default_masks.hpp"
+#include "steps/database/chosen_step.hpp"
+#include "steps/database/database_sequence.hpp"
 
 #include <mutex>
 
@@ -21,10 +23,13 @@ struct Options {
     bool use_counter = true;
     std::string counter_name;
     Range range;
+    DatabaseSequence database;
+
+    Field added(const Binding& binding) const { return made_field(field, Type::Integer, binding.conventions(), -1, 0); }
 
     void describe(Spec& spec) {
         spec.text("valuename", field, "The field to add.");
-        spec.unsupported("use_database", "a sequence in a database");
+        database.describe(spec);
         spec.flag("use_counter", use_counter, "Whether the run counts by itself.");
         spec.expanded("counter_name", counter_name,
                       "Steps that name the same counter share it. The field's name if empty.");
@@ -85,7 +90,7 @@ public:
             throw Error("another step has counter " + in_quotes(name) + " with another start, increment or maximum");
         }
         Schema schema = binding.input();
-        schema.add(made_field(options.field, Type::Integer, binding.conventions(), -1, 0));
+        schema.add(options.added(binding));
         binding.set_output(std::move(schema));
     }
 
@@ -100,10 +105,15 @@ private:
     Counter* counter_;
 };
 
+std::unique_ptr<Step> bind_sequence(const Options& options, Binding& binding) {
+    return options.database.used ? options.database.bind(options.added(binding), binding)
+                                 : std::make_unique<Sequence>(options, binding);
+}
+
 } // namespace
 
 StepType sequence_type() {
-    return step_type<Sequence, Options>({
+    return chosen_step_type<Options, bind_sequence>({
         .id = "Sequence",
         .title = "Add sequence",
         .summary = "Adds a field that counts the rows.",

@@ -1,6 +1,7 @@
 #include "steps/rows/system_facts.hpp"
 
 #include "engine/base/error.hpp"
+#include "engine/base/host.hpp"
 #include "engine/base/variables.hpp"
 #include "engine/base/version.hpp"
 #include "engine/data/converter.hpp"
@@ -133,12 +134,7 @@ void add_job_facts(Facts& facts) {
 }
 
 Value host_name(Run run) {
-    std::array<char, 256> name{};
-    if (gethostname(name.data(), name.size() - 1) != 0) {
-        throw system_failure("cannot get the host's name");
-    }
-    const std::string chosen = run.variables().find("KETTLE_SYSTEM_HOSTNAME").value_or("");
-    return chosen.empty() ? name.data() : chosen;
+    return lather::host_name(run.variables());
 }
 
 Value host_address(Run /*run*/) {

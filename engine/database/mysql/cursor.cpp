@@ -130,10 +130,10 @@ private:
                 });
                 continue;
             }
-            result_.reset();
             if (mysql_errno(wire_.handle()) != 0) {
                 wire_.fail();
             }
+            result_.reset();
             result_ = next_result();
             if (result_ && mysql_num_fields(result_.get()) != columns().size()) {
                 throw Error("the SQL gives several results with different columns");

@@ -88,10 +88,11 @@ public:
     }
 
     std::vector<std::int64_t> execute_each(std::string_view sql, const Batch& parameters) override {
-        const std::unique_ptr<Statement> statement = prepared(sql);
+        const bool direct = parameters.width() == 0;
+        const std::unique_ptr<Statement> statement = direct ? std::make_unique<Statement>(line_) : prepared(sql);
         std::vector<std::int64_t> counts;
         for (std::size_t row = 0; row < parameters.rows(); ++row) {
-            counts.push_back(statement->execute(parameters.slice(row, 1)));
+            counts.push_back(direct ? statement->execute_directly(sql) : statement->execute(parameters.slice(row, 1)));
             skip_results(*statement);
         }
         return counts;

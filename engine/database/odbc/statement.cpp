@@ -148,6 +148,17 @@ void Statement::prepare(std::string_view sql) {
     call([&](SQLHANDLE handle) { return SQLPrepareW(handle, wide.data(), SQL_NTS); });
 }
 
+std::int64_t Statement::execute_directly(std::string_view sql) {
+    WideText wide = to_wide(sql);
+    return call([&](SQLHANDLE handle) { return SQLExecDirectW(handle, wide.data(), SQL_NTS); }) ? rows_matched() : 0;
+}
+
+std::int64_t Statement::rows_matched() const {
+    SQLLEN matched = 0;
+    SQLRowCount(handle_.get(), &matched);
+    return std::max<SQLLEN>(matched, 0);
+}
+
 void Statement::bind(SQLUSMALLINT position, const Column& values, Array& array) {
     std::vector<std::string> cells(values.size());
     SQLSMALLINT c_type = SQL_C_WCHAR;
@@ -181,15 +192,12 @@ std::int64_t Statement::execute(const Batch& parameters) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): ODBC passes numbers so
     handle_.check(SQLSetStmtAttr(handle_.get(), SQL_ATTR_PARAMSET_SIZE, reinterpret_cast<void*>(parameters.rows()), 0));
     handle_.check(SQLSetStmtAttr(handle_.get(), SQL_ATTR_PARAM_STATUS_PTR, outcomes_.data(), 0));
-    SQLLEN matched = 0;
     // A driver may report a failed row as a mere warning.
-    if (call([&](SQLHANDLE handle) -> SQLRETURN {
-            const SQLRETURN status = SQLExecute(handle);
-            return std::ranges::count(outcomes_, SQL_PARAM_ERROR) > 0 ? SQL_ERROR : status;
-        })) {
-        SQLRowCount(handle_.get(), &matched);
-    }
-    return std::max<SQLLEN>(matched, 0);
+    const bool matched = call([&](SQLHANDLE handle) -> SQLRETURN {
+        const SQLRETURN status = SQLExecute(handle);
+        return std::ranges::count(outcomes_, SQL_PARAM_ERROR) > 0 ? SQL_ERROR : status;
+    });
+    return matched ? rows_matched() : 0;
 }
 
 std::vector<ColumnInfo> Statement::columns() {

@@ -26,6 +26,8 @@ public:
     bool call(const std::function<SQLRETURN(SQLHANDLE)>& work);
 
     void prepare(std::string_view sql);
+    /// Runs SQL that has no parameters, and gives the rows that it matched. Unlike prepared SQL, it may set savepoints.
+    std::int64_t execute_directly(std::string_view sql);
     /// Runs what was prepared once for each row, in one call. Gives the rows that it matched.
     std::int64_t execute(const Batch& parameters);
 
@@ -42,6 +44,7 @@ private:
     };
 
     void bind(SQLUSMALLINT position, const Column& values, Array& array);
+    std::int64_t rows_matched() const;
     bool read_bytes(int index, SQLSMALLINT c_type);
 
     Line& line_;

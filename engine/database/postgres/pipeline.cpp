@@ -66,8 +66,14 @@ Pipeline::Pipeline(Wire& wire, const Statement& statement, Batch parameters)
 
 Pipeline::~Pipeline() {
     try {
+        constexpr int rows_worth_reading = 1000;
+        constexpr int patience_milliseconds = 20;
+        for (int row = 0; in_statement_ && row < rows_worth_reading && wire_.ready_within(patience_milliseconds);
+             ++row) {
+            in_statement_ = PQresultStatus(wire_.receive().get()) == PGRES_SINGLE_TUPLE;
+        }
         // Cancelling would fail the whole transaction, so there the rest is read and dropped.
-        if (!drained_ && in_statement_ && !wire_.owner().in_transaction()) {
+        if (in_statement_ && !wire_.owner().in_transaction()) {
             wire_.cancel();
         }
         drain();

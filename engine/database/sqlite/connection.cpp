@@ -168,6 +168,9 @@ private:
     void apply_option(const std::string& name, const std::string& value) {
         if (name == "busy_timeout") {
             lock_milliseconds_ = iso::parse_integer(value);
+        } else if (name == "journal_mode" && settings().read_only) {
+            // The mode is stored in the file, so setting it is left to connections that write.
+            return;
         } else if (name == "foreign_keys" || name == "journal_mode" || name == "synchronous" || name == "cache_size" ||
                    name == "recursive_triggers" || name == "case_sensitive_like") {
             execute(fmt::format("PRAGMA {} = {}", name, dialect().literal(value)));

@@ -2,7 +2,7 @@
 import pytest
 
 from support.cases import CASES, case_names, check_outcome, run_case, settings_of
-from support.databases import SQLite
+from support.database_servers import SQLite
 
 
 @pytest.mark.parametrize("batch_size", ["1", "3", "4096"])

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from support.database_steps import Running, keyed, table_input, table_output, wait_until, with_error_hop
-from support.databases import PASSWORD, USER, MariaDB, free_port
+from support.database_servers import PASSWORD, USER, MariaDB, free_port
 from support.ktr import grid, step
 
 SLEEP = {"postgres": "pg_sleep(300)", "mysql": "sleep(300)"}

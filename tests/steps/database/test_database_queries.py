@@ -95,7 +95,8 @@ def test_a_postgres_procedure_with_out_arguments(postgres, run_steps):
                  "$$ BEGIN half = k / 2.0; k = k + 1; COMMIT; END $$")
     call = step("call", "DBProc", connection="db", procedure="p", lookup={"arg": [
         {"name": "k", "direction": "INOUT"}, {"name": "half", "direction": "OUT", "type": "Number"}]})
-    assert run_steps([numbers([3, None]), call], connection=postgres.connection()).rows["call"] == [[4, 1.5], [None] * 2]
+    done = run_steps([numbers([3, None]), call], connection=postgres.connection())
+    assert done.rows["call"] == [[4, 1.5], [None, None]]
 
 
 def test_an_sql_file_rebuilds_the_table(database, run_steps, tmp_path):

@@ -138,9 +138,9 @@ def test_copy_stores_what_insert_does(postgres, run_steps, extra):
     postgres.sql(f"""
         CREATE TABLE s (i smallint, n numeric, m numeric(9,2), f float8, x text, b bool, y bytea, d date,
                         ts timestamp, tz timestamptz {extra});
-        INSERT INTO s SELECT -g, (-7.123) ^ g / 1000, g / 7.0, g / 3.0, E'a\\\\b\\t"{{,\\r\\n\\\\.' || g, g > 3, '\\x005c',
-            date '0100-01-01' + g * 90000, '2024-03-31 02:30:00.000001', '2024-10-27 00:30Z'::timestamptz + g * '1h'::interval
-            FROM generate_series(0, 30) g;
+        INSERT INTO s SELECT -g, (-7.123) ^ g / 1000, g / 7.0, g / 3.0, E'a\\\\b\\t"{{,\\r\\n\\\\.' || g, g > 3,
+            '\\x005c', date '0100-01-01' + g * 90000, '2024-03-31 02:30:00.000001',
+            '2024-10-27 00:30Z'::timestamptz + g * '1h'::interval FROM generate_series(0, 30) g;
         INSERT INTO s DEFAULT VALUES; CREATE TABLE t (LIKE s); CREATE TABLE u (LIKE s);
         INSERT INTO u (i) SELECT i FROM s""")
     options = {"connection": postgres.connection(), "env": {"TZ": "Europe/Berlin"}}
