@@ -130,12 +130,17 @@ void copy_file(const std::string& from, const std::string& to, const Cancellatio
 }
 
 void move_file(const std::string& from, const std::string& to, const Cancellation& cancellation) {
-    // Renaming a link over the file that it leads to would lose that file.
-    if (is_same_file(from, to) || rename(from.c_str(), to.c_str()) == 0) {
+    if (is_same_file(from, to)) {
         return;
     }
-    if (errno != EXDEV) {
-        throw system_failure(fmt::format("cannot move {} to {}", from, to));
+    // A link would lead elsewhere from its new folder, so what it leads to is copied.
+    if (!status_of(from).is_link) {
+        if (rename(from.c_str(), to.c_str()) == 0) {
+            return;
+        }
+        if (errno != EXDEV) {
+            throw system_failure(fmt::format("cannot move {} to {}", from, to));
+        }
     }
     copy_contents(from, to, Purpose::Move, cancellation);
     flush_to_disk(to);
