@@ -59,7 +59,6 @@ void Settings::describe(Spec& spec) {
     spec.location("data_source", data_source, "The service's data source. Empty for its default one.");
     spec.expanded("language", language, "The language of display names: simpchn or english.");
     spec.number("keep_alive", keep_alive, "Seconds between the calls that keep an open query or write from expiring.");
-    connection.describe(spec);
 }
 
 Schema schema_of(const MetaFields& fields) {

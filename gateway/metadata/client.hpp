@@ -15,6 +15,7 @@ struct Settings {
     double keep_alive = 60;
     SoapSettings connection;
 
+    /// All but `connection`, which a step describes after its own options.
     void describe(Spec& spec);
 };
 

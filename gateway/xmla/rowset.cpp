@@ -2,6 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/value/iso.hpp"
+#include "wsdl/schema/builtin.hpp"
 
 #include <fmt/core.h>
 #include <unordered_map>
@@ -11,17 +12,13 @@ namespace {
 
 constexpr std::string_view rowset_namespace = "urn:schemas-microsoft-com:xml-analysis:rowset";
 
+/// None where no type is named, and String for one of the rowset's own, such as uuid.
 Type type_of(std::string_view schema_type) {
-    const std::string name = fmt::format(" {} ", xml::local_part(schema_type));
-    const auto among = [&](std::string_view names) { return names.find(name) != std::string_view::npos; };
-    return schema_type.empty()                                                             ? Type::None
-           : among(" byte short int long integer unsignedByte unsignedShort unsignedInt ") ? Type::Integer
-           : among(" decimal unsignedLong ")                                               ? Type::BigNumber
-           : among(" double float ")                                                       ? Type::Number
-           : among(" boolean ")                                                            ? Type::Boolean
-           : among(" dateTime date ")                                                      ? Type::Timestamp
-           : among(" base64Binary ")                                                       ? Type::Binary
-                                                                                           : Type::String;
+    const wsdl::Content* const content = wsdl::builtin_content(xml::local_part(schema_type));
+    if (!content || !content->text || content->text->builtin == "hexBinary") {
+        return schema_type.empty() || (content && !content->text) ? Type::None : Type::String;
+    }
+    return content->text->type;
 }
 
 /// Mixed numbers are BigNumbers, which hold the digits of each.

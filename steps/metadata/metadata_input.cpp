@@ -18,6 +18,7 @@ struct Options : QueryOptions {
                         "A database to read directly, with only the metadata from the service.");
         spec.location("table", table,
                       "With a connection: the table to read, instead of asking the service for the SQL.");
+        service.connection.describe(spec);
     }
 };
 

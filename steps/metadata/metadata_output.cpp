@@ -39,6 +39,7 @@ struct Options {
             spec.expanded("column", mapping.column, "The target's field, if its name differs.");
         });
         spec.integer("commit_size", commit_size, "Commits after this many rows. 0 is all or nothing.");
+        service.connection.describe(spec);
     }
 };
 

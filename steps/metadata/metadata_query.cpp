@@ -21,6 +21,7 @@ struct Options : QueryOptions {
         spec.choice("join", outer, {{"inner", false}, {"outer", true}},
                     "Whether a row that finds nothing is dropped, or kept with nulls.");
         spec.integer("cache_size", cache_size, "How many results are remembered. 0 asks the service for every row.");
+        service.connection.describe(spec);
     }
 };
 

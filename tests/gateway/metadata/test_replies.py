@@ -2,6 +2,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +51,13 @@ def test_fields_from_a_server_that_offers_only_load_fields(lather):
     with serving(in_turn(response("loadFields", fields), fault("unknown operation"))) as server:
         assert lather("fields", server.url, "T", "--format", "csv").stdout.splitlines()[1:] == [
             "field,ID,The ID,Integer,INTEGER,,,false,true,", "field,PAY,The PAY,BigNumber,DECIMAL,10,2,true,false,"]
+
+
+def test_iuaps_own_reply(lather):
+    recorded = (Path(__file__).parents[1] / "service/uap/loadFields-reply.xml").read_bytes()
+    with serving(in_turn(Reply(recorded), fault("unknown operation"))) as server:
+        assert lather("fields", server.url, "T", "--format", "csv").stdout.splitlines()[1:] == [
+            "field,FIRST_NAME,FIRST_NAME,String,VARCHAR,20,0,false,false,"]
 
 
 def test_short_and_empty_pages_in_the_middle(lather):

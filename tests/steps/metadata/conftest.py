@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from support.gateway import gateway_on
-from support.loopback import Reply, serving
+from support.loopback import HANG_UP, Reply, serving
 
 SHOP = """
 create table ITEMS (ID integer primary key, NAME varchar(5) not null, KIND varchar(10), PRICE decimal(6, 2),
@@ -50,3 +50,16 @@ def relay(shop):
     with ExitStack() as servers:
         yield lambda meddle=lambda request, forward: forward(request): servers.enter_context(
             serving(lambda request: meddle(request, forward)))
+
+
+@pytest.fixture
+def lossy_relay(relay):
+    """Every request reaches the service, but the first reply to each is lost."""
+    seen = set()
+
+    def lose_the_first_reply(request, forward):
+        reply, is_new = forward(request), request.body not in seen
+        seen.add(request.body)
+        return HANG_UP if is_new else reply
+
+    return relay(lose_the_first_reply)

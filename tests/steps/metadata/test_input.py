@@ -3,7 +3,6 @@ import re
 import pytest
 
 from support.ktr import step
-from support.loopback import HANG_UP
 from support.metadata_messages import fault, operation_of
 
 CONNECTION = {"name": "db", "type": "SQLITE", "access": "Native", "database": "main.db"}
@@ -35,15 +34,8 @@ def test_an_unset_variable_in_a_filter_is_refused(shop, run_steps):
 
 
 @pytest.mark.parametrize("page_size", [7, 500, 1000, 1001])
-def test_pages_keep_their_order_though_replies_are_lost(relay, run_steps, page_size):
-    seen = set()
-
-    def lose_the_first_reply(request, forward):
-        reply, is_new = forward(request), request.body not in seen
-        seen.add(request.body)
-        return HANG_UP if is_new else reply
-
-    done = run_steps([step("in", "MetadataInput", url=relay(lose_the_first_reply).url, id="NUMBERS", sort="N",
+def test_pages_keep_their_order_though_replies_are_lost(lossy_relay, run_steps, page_size):
+    done = run_steps([step("in", "MetadataInput", url=lossy_relay.url, id="NUMBERS", sort="N",
                            page_size=page_size, retry_delay=0)])
     assert column(done) == [str(n) for n in range(1, 1001)]
 

@@ -5,7 +5,7 @@ import pytest
 
 from support.gateway import gateway_on
 from support.ktr import grid, step, transformation
-from support.loopback import HANG_UP, Reply, serving
+from support.loopback import Reply, serving
 from support.metadata_messages import operation_of
 from support.program import LATHER
 
@@ -102,17 +102,9 @@ def test_a_commit_size_keeps_what_was_committed_and_says_so(shop, run_steps):
     assert shop.rows(NAMES) == rows[:4]
 
 
-def test_lost_replies_apply_nothing_twice(shop, relay, run_steps):
-    seen = set()
-
-    def lose_the_first_reply(request, forward):
-        reply, is_new = forward(request), request.body not in seen
-        seen.add(request.body)
-        return HANG_UP if is_new else reply
-
-    server = relay(lose_the_first_reply)
-    run_steps([*wide_rows(3000), output(server, id="WIDE")])
-    operations = list(map(operation_of, server.requests))
+def test_lost_replies_apply_nothing_twice(shop, lossy_relay, run_steps):
+    run_steps([*wide_rows(3000), output(lossy_relay, id="WIDE")])
+    operations = list(map(operation_of, lossy_relay.requests))
     assert operations.count("writeBatch") >= 6 and operations.count("commitWrite") == 2
     assert shop.rows("select N from WIDE order by rowid") == [(n,) for n in range(1, 3001)]
 
