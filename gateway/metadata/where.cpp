@@ -92,24 +92,25 @@ private:
     }
 
     Operator test() {
-        using enum Operator;
-        constexpr auto spellings = std::to_array<std::pair<std::string_view, Operator>>({{"=", Equal},
-                                                                                         {"==", Equal},
-                                                                                         {"<>", NotEqual},
-                                                                                         {"!=", NotEqual},
-                                                                                         {"<", Less},
-                                                                                         {"<=", LessOrEqual},
-                                                                                         {">", Greater},
-                                                                                         {">=", GreaterOrEqual},
-                                                                                         {"between", Between},
-                                                                                         {"in", In},
-                                                                                         {"like", Like},
-                                                                                         {"starts", StartsWith},
-                                                                                         {"ends", EndsWith},
-                                                                                         {"contains", Contains}});
+        constexpr auto spellings = std::to_array<std::pair<std::string_view, Operator>>({
+            {"=", Operator::Equal},
+            {"==", Operator::Equal},
+            {"<>", Operator::NotEqual},
+            {"!=", Operator::NotEqual},
+            {"<", Operator::Less},
+            {"<=", Operator::LessOrEqual},
+            {">", Operator::Greater},
+            {">=", Operator::GreaterOrEqual},
+            {"between", Operator::Between},
+            {"in", Operator::In},
+            {"like", Operator::Like},
+            {"starts", Operator::StartsWith},
+            {"ends", Operator::EndsWith},
+            {"contains", Operator::Contains},
+        });
         for (const auto& [spelling, meaning] : spellings) {
             if (accept(spelling)) {
-                if (meaning == StartsWith || meaning == EndsWith) {
+                if (meaning == Operator::StartsWith || meaning == Operator::EndsWith) {
                     expect("with");
                 }
                 return meaning;
@@ -121,12 +122,10 @@ private:
     void add_value(Filter& filter) {
         const bool typed = accept("date") || accept("timestamp") || accept("time");
         const std::string word = token_.kind == Token::Kind::Word && !typed ? ascii_lower(token_.text) : "";
-        if (token_.kind == Token::Kind::Text) {
+        if (token_.kind == Token::Kind::Text || word.find_first_of("0123456789+-.") == 0) {
             filter.values.emplace_back(expanded(token_.text));
         } else if (word == "true" || word == "false") {
             filter.values.emplace_back(word);
-        } else if (word.find_first_of("0123456789+-.") == 0) {
-            filter.values.emplace_back(expanded(token_.text));
         } else if (word.starts_with("${") && scope_.expand) {
             add_variable(filter, scope_.expand(token_.text));
         } else if (word.starts_with(':') && scope_.field_value) {

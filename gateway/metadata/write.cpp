@@ -1,5 +1,6 @@
 #include "gateway/metadata/write.hpp"
 
+#include "engine/data/fault_order.hpp"
 #include "gateway/cells/cells.hpp"
 #include "gateway/metadata/wire.hpp"
 
@@ -121,8 +122,7 @@ Faults Write::commit() {
         }
         skipped.push_back({batch_starts_[batch] + row, text_at(bad, "field"), text_at(bad, "message")});
     }
-    std::ranges::stable_sort(skipped, {}, &Fault::row);
-    skipped.erase(std::ranges::unique(skipped, {}, &Fault::row).begin(), skipped.end());
+    keep_first_of_each_row(skipped);
     if (const auto written = static_cast<std::size_t>(integer_at(response.result(), "written"));
         written + skipped.size() != rows_) {
         throw Error(fmt::format("the service committed {} rows and refused {}, but {} were sent", written,

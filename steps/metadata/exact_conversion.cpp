@@ -33,7 +33,7 @@ ExactConversion::ExactConversion(const Field& from, ColumnInfo to, const Convent
 }
 
 Column ExactConversion::operator()(const Column& values, Faults& faults) const {
-    const Column converted = convert(values, faults);
+    Column converted = convert(values, faults);
     if (way_back_) {
         find_changes(values, converted, faults);
     }

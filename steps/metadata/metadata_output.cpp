@@ -1,4 +1,5 @@
 #include "engine/base/log.hpp"
+#include "engine/data/fault_order.hpp"
 #include "engine/data/spill.hpp"
 #include "engine/step/run_facts.hpp"
 #include "engine/step/step.hpp"
@@ -134,8 +135,7 @@ private:
             values.add(conversions_[index](context.nulls_of(batch[sources_[index]]), faults));
         }
         // A value that did not convert has become a null, which is no second fault.
-        std::ranges::stable_sort(faults, {}, &Fault::row);
-        faults.erase(std::ranges::unique(faults, {}, &Fault::row).begin(), faults.end());
+        keep_first_of_each_row(faults);
         std::vector<Flag> good(batch.rows(), 1);
         for (const Fault& fault : faults) {
             good[fault.row] = 0;

@@ -134,7 +134,7 @@ private:
 
     /// Enough rows to keep calls in flight, however small the batches are, but never waiting for more.
     static std::optional<Batch> gather(Context& context) {
-        constexpr std::size_t enough = 1000;
+        constexpr std::size_t enough = 100;
         std::vector<Batch> parts;
         for (std::size_t rows = 0; rows < enough && (rows == 0 || context.input_ready());) {
             std::optional<Batch> part = context.read();

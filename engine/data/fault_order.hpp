@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/data/faults.hpp"
+
+#include <algorithm>
+
+namespace lather {
+
+/// Leaves each row's first fault, in the order of the rows.
+inline void keep_first_of_each_row(Faults& faults) {
+    std::ranges::stable_sort(faults, {}, &Fault::row);
+    const auto same_row = [](const Fault& left, const Fault& right) { return left.row == right.row; };
+    faults.erase(std::unique(faults.begin(), faults.end(), same_row), faults.end());
+}
+
+} // namespace lather
