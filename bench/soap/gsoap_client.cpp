@@ -5,7 +5,8 @@
 
 #include <array>
 #include <charconv>
-#include <string_view>
+#include <cstring>
+#include <ctime>
 
 namespace {
 

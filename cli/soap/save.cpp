@@ -2,11 +2,10 @@
 
 #include "engine/document/document.hpp"
 #include "engine/io/file_journal.hpp"
-#include "engine/io/file_name.hpp"
+#include "engine/io/paths.hpp"
 #include "engine/step/option_writer.hpp"
 #include "gateway/http/url.hpp"
 
-#include <filesystem>
 
 namespace lather {
 
@@ -15,11 +14,11 @@ void save_as_transformation(PagedCallOptions options, const std::string& path, c
     HttpSettings& http = options.call.connection.http;
     for (std::string* const file : {&options.call.wsdl, &http.ca_file, &http.certificate_file, &http.key_file}) {
         if (!file->empty() && !is_web_url(*file)) {
-            *file = std::filesystem::absolute(local_path(*file)).lexically_normal().string();
+            *file = absolute_path(*file);
         }
     }
     Node transformation{"transformation"};
-    transformation.add("info/name", std::filesystem::path(path).stem().string());
+    transformation.add("info/name", base_name(path.substr(0, extension_start(path))));
     transformation.add("order");
     Node& step = transformation.add("step");
     step.add("name", options.call.operation.empty() ? "SOAP input" : options.call.operation);

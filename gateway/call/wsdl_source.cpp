@@ -3,10 +3,10 @@
 #include "engine/base/descriptor.hpp"
 #include "engine/base/text.hpp"
 #include "engine/io/file_name.hpp"
+#include "engine/io/paths.hpp"
 #include "gateway/http/url.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <fmt/core.h>
 
 namespace lather {
@@ -56,12 +56,14 @@ std::string WsdlSource::resolve(const std::string& base, const std::string& refe
     }
     std::string path = has_scheme(reference) ? local_path(reference) : reference;
     std::ranges::replace(path, '\\', '/');
-    const std::filesystem::path folder = std::filesystem::path(base).parent_path();
-    const std::filesystem::path file = folder / (std::filesystem::exists(folder / path) ? path : percent_decoded(path));
-    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
-        throw Error(fmt::format("there is no file {}", file.string()));
+    const std::string folder = parent_folder(absolute_path(base));
+    // It should be written as a URL is, and often is not.
+    for (const std::string& name : {path, percent_decoded(path)}) {
+        if (std::string file = absolute_path(name.starts_with('/') ? name : path_in(folder, name)); status_of(file).is_file()) {
+            return file;
+        }
     }
-    return file.lexically_normal().string();
+    throw Error(fmt::format("there is no such file in {}", folder));
 }
 
 HttpResponse WsdlSource::fetch(const std::string& url, bool anonymous) {

@@ -169,9 +169,10 @@ Element Reply::follow_reference(Element element) const {
 Marks Reply::read_marks(Element element) const {
     Marks marks;
     for (pugi::xml_attribute each = element.first_attribute(); each; each = each.next_attribute()) {
-        const std::string_view local = xml::local_part(each.name());
+        const std::string_view name = each.name();
+        const std::string_view local = xml::local_part(name);
         const std::string_view value = each.value();
-        const Purpose purpose = purpose_of(element, each.name());
+        const Purpose purpose = purpose_of(element, name);
         if (purpose == Purpose::Instance) {
             marks.nil |= (local == "nil" || local == "null") && (value == "true" || value == "1");
             marks.unwrapped |= local == unwrapped_mark;

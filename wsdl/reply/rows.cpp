@@ -4,6 +4,7 @@
 #include "engine/value/iso.hpp"
 #include "wsdl/reply/json.hpp"
 #include "wsdl/reply/layout.hpp"
+#include "wsdl/xml/handles.hpp"
 
 #include <fmt/core.h>
 
@@ -12,6 +13,7 @@ namespace {
 
 using Reading = RowLayout::Reading;
 using xml::Element;
+using xml::exists;
 
 /// Where the current row has the value of one shape.
 struct Cell {
@@ -24,6 +26,16 @@ std::string_view without_zone(std::string_view date) {
     constexpr std::size_t size = std::string_view("2024-01-31").size();
     const bool zoned = date.size() > size && (date[size] == 'Z' || date[size] == '+' || date[size] == '-');
     return zoned ? date.substr(0, size) : date;
+}
+
+/// In one pass, as names are short.
+bool has_local_part(const char* qualified, const std::string& local) {
+    const char* start = qualified;
+    const char* end = qualified;
+    for (; *end != 0; ++end) {
+        start = *end == ':' && start == qualified ? end + 1 : start;
+    }
+    return std::string_view(start, end) == local;
 }
 
 class RowReader {
@@ -51,7 +63,7 @@ private:
         bool has_slots = false;
         for (std::size_t slot = 0; slot < cells_.size(); ++slot) {
             if (layout_.slot_levels()[slot] == level) {
-                cells_[slot] = {};
+                cells_[slot] = empty_cell_;
                 has_slots = true;
             }
         }
@@ -95,29 +107,33 @@ private:
     /// Notes where the values of an element are. With `all`, one that has no column is a fault.
     void gather(const Shape& shape, Element written, const Shape* skipped, bool all) {
         const Element element = reply_.follow(written);
-        const bool has_attributes = !element.first_attribute().empty();
-        const pugi::xml_node first = element.first_child();
+        const bool is_plain = !exists(element.first_attribute()) && !exists(element.first_child());
         if (shape.slot >= 0) {
-            cells_[shape.slot] = {written, first || has_attributes ? nullptr : element.value()};
+            cells_[shape.slot] = {written, is_plain ? element.value() : nullptr};
         } else if (all && !trimmed(element.value()).empty()) {
             report_stray(shape, "");
         }
-        if (!first && !has_attributes) {
-            return;
-        }
-        // A column that takes the whole element leaves nothing of it over.
-        all = all && (shape.slot < 0 || (!shape.children.empty() && shape.children[0]->wanted));
-        if (has_attributes) {
+        if (!is_plain) {
+            // A column that takes the whole element leaves nothing of it over.
+            all = all && (shape.slot < 0 || (!shape.children.empty() && shape.children[0]->wanted));
             gather_attributes(shape, element, all);
+            gather_children(shape, element, skipped, all);
         }
+    }
+
+    [[gnu::noinline]] void gather_children(const Shape& shape, Element element, const Shape* skipped, bool all) {
         std::size_t expected = 0;
-        for (Element child = xml::element_from(first); child; child = xml::next_element(child)) {
-            const Shape* const place = match(shape, child, expected);
+        for (Element child = element.first_child(); exists(child); child = child.next_sibling()) {
+            const char* const name = child.name();
+            if (*name == 0) {
+                continue; // Text.
+            }
+            const Shape* const place = match(shape, child, name, expected);
             if (!place || !place->wanted || place == skipped) {
                 if (all && has_value(child)) {
-                    report_stray(shape, xml::local_name(child));
+                    report_stray(shape, xml::local_part(name));
                 }
-            } else if (place->slot >= 0 && cells_[place->slot].element) {
+            } else if (place->slot >= 0 && exists(cells_[place->slot].element)) {
                 check_repeat(*place, child);
             } else if (place->repeated) {
                 cells_[place->slot] = {child};
@@ -128,7 +144,7 @@ private:
     }
 
     void gather_attributes(const Shape& shape, Element element, bool all) {
-        for (pugi::xml_attribute each = element.first_attribute(); each; each = each.next_attribute()) {
+        for (pugi::xml_attribute each = element.first_attribute(); exists(each); each = each.next_attribute()) {
             if (reply_.is_data(element, each)) {
                 const std::string_view local = xml::local_part(each.name());
                 if (const Shape* const place = shape.find(local, true); place && place->slot >= 0) {
@@ -141,10 +157,9 @@ private:
     }
 
     /// Elements mostly come in the order of the shapes, so the next one is tried before any search.
-    static const Shape* match(const Shape& shape, Element child, std::size_t& expected) {
-        const std::string_view name = child.name();
+    static const Shape* match(const Shape& shape, Element child, const char* name, std::size_t& expected) {
         if (expected < shape.children.size()) {
-            if (const Shape& next = *shape.children[expected]; next.name == name && !next.attribute) {
+            if (const Shape& next = *shape.children[expected]; has_local_part(name, next.name) && !next.attribute) {
                 ++expected;
                 return &next;
             }
@@ -187,7 +202,7 @@ private:
             try {
                 if (cell.text && source.reading <= Reading::OwnText) {
                     append_text(builder_[column], cell.text, *source.shape);
-                } else if (const auto text = cell.element ? text_of(cell, source) : std::nullopt) {
+                } else if (const auto text = exists(cell.element) ? text_of(cell, source) : std::nullopt) {
                     append_text(builder_[column], *text, *source.shape);
                 } else {
                     builder_[column].append_null();
@@ -273,6 +288,7 @@ private:
     const Zone& zone_;
     BatchBuilder builder_;
     Faults faults_;
+    const Cell empty_cell_;
     std::vector<Cell> cells_;
     std::string scratch_;
 };

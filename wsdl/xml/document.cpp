@@ -3,6 +3,7 @@
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
 #include "engine/io/charset.hpp"
+#include "wsdl/xml/handles.hpp"
 
 #include <charconv>
 #include <fmt/core.h>
@@ -66,8 +67,8 @@ void check_depth(pugi::xml_node parent, int depth) {
     if (depth > most_depth + 1) {
         throw Error(fmt::format("XML elements nest more than {} deep", most_depth));
     }
-    for (pugi::xml_node node = parent.first_child(); node; node = node.next_sibling()) {
-        if (node.first_child()) {
+    for (pugi::xml_node node = parent.first_child(); exists(node); node = node.next_sibling()) {
+        if (exists(node.first_child())) {
             check_depth(node, depth + 1);
         }
     }
