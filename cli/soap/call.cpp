@@ -184,8 +184,11 @@ private:
         }
         if (!envelope_file_.empty()) {
             std::string bytes = read_file(envelope_file_);
-            call.envelope =
-                within(envelope_file_, [&] { return xml::outer_xml(xml::Document(std::move(bytes)).root()); });
+            const xml::Document file = within(envelope_file_, [&] { return xml::Document(std::move(bytes)); });
+            call.envelope = xml::outer_xml(file.root());
+            if (call.wsdl.empty()) {
+                call.operation = xml::local_name(xml::first_element(xml::child(file.root(), "Body")));
+            }
         }
         call.connection = save_.empty() ? connection_.settings(stop) : connection_.settings_to_save();
     }

@@ -181,7 +181,14 @@ void ReplyReader::prepare(Page::State& page) {
 
 void ReplyReader::prepare_large(Page::State& page) {
     wsdl::LargeReply& large = *page.large;
-    SoapEnvelope beginning(large.sample());
+    std::optional<xml::Document> head = large.sample();
+    if (!head) {
+        page.reply.emplace(large.whole(), page.expectation);
+        page.large.reset();
+        prepare(page);
+        return;
+    }
+    SoapEnvelope beginning(std::move(*head));
     beginning.check_for_fault();
     const wsdl::Reply sample(std::move(beginning).release(), page.expectation);
     auto decoding = is_settled() ? settled() : plan([&](wsdl::Survey& survey) { survey.observe(sample); });

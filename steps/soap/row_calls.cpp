@@ -11,7 +11,18 @@ namespace {
 
 constexpr std::size_t most_unanswered_waiting = 1000;
 
-void reject_all(const Batch& input, const Error& error, Context& context) {
+} // namespace
+
+bool FieldArgument::is_listed() const {
+    return std::ranges::any_of(path.steps, &wsdl::Path::Step::each);
+}
+
+void RowCalls::reject_all(const Batch& input, const Error& error, Context& context) const {
+    if (!has_error_hop_) {
+        // The engine cannot number rows that were regrouped.
+        const std::string last = input.rows() > 1 ? fmt::format(" to {}", rows_done_ + input.rows()) : "";
+        throw Error(fmt::format("row {}{}: {}", rows_done_ + 1, last, error.what()));
+    }
     const auto* const fault = dynamic_cast<const SoapFault*>(&error);
     Faults faults;
     for (std::size_t row = 0; row < input.rows(); ++row) {
@@ -20,9 +31,8 @@ void reject_all(const Batch& input, const Error& error, Context& context) {
     context.reject(input, std::move(faults));
 }
 
-/// Runs `work`, and gives nothing after failing the rows of `input` if it throws an Error.
 template <class Work>
-auto or_reject(const Batch& input, Context& context, Work work) -> std::optional<decltype(work())> {
+auto RowCalls::or_reject(const Batch& input, Context& context, Work work) const -> std::optional<decltype(work())> {
     try {
         return work();
     } catch (const Error& error) {
@@ -31,15 +41,9 @@ auto or_reject(const Batch& input, Context& context, Work work) -> std::optional
     }
 }
 
-} // namespace
-
-bool FieldArgument::is_listed() const {
-    return std::ranges::any_of(path.steps, &wsdl::Path::Step::each);
-}
-
 RowCalls::RowCalls(RowCallPlan plan, Binding& binding)
     : plan_(std::move(plan)), input_(binding.input()), has_input_(binding.has_input()),
-      reply_schema_(plan_.call.declared_columns()) {
+      has_error_hop_(binding.has_error_hop()), reply_schema_(plan_.call.declared_columns()) {
     plan_.call.validate();
     if (reply_schema_) {
         Schema output = plan_.pass_input ? input_ : Schema();
@@ -65,7 +69,8 @@ void RowCalls::run(Context& context) {
     }
     for (;;) {
         while (!calls_.empty() && (calls_.ready() || !context.input_ready())) {
-            deliver_oldest(context);
+            // Whichever comes first, a reply or more input, should not wait for the other.
+            calls_.ready() ? deliver_oldest(context) : context.cancellation().sleep(1);
         }
         const std::optional<Batch> batch = has_input_ ? context.read() : std::nullopt;
         if (!batch) {
@@ -131,6 +136,7 @@ void RowCalls::call_for_group(Context& context) {
             deliver_oldest(context);
         }
         reject_all(group, error, context);
+        rows_done_ += group.rows();
     }
 }
 
@@ -144,6 +150,7 @@ void RowCalls::deliver_oldest(Context& context) {
             deliver(input, *page, context);
         }
     }
+    rows_done_ += input.rows();
 }
 
 void RowCalls::deliver(const Batch& input, Page& page, Context& context) {

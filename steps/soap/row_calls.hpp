@@ -45,9 +45,15 @@ private:
     void deliver_paired(const Batch& input, Page& page, Context& context);
     void pass_unanswered(Context& context);
     const Schema& reply_schema(Context& context);
+    void reject_all(const Batch& input, const Error& error, Context& context) const;
+    /// Runs `work`. If that throws an Error, it fails the rows of `input` and gives nothing.
+    template <class Work>
+    auto or_reject(const Batch& input, Context& context, Work work) const -> std::optional<decltype(work())>;
 
     Schema input_;
     bool has_input_;
+    bool has_error_hop_;
+    std::size_t rows_done_ = 0;
     std::optional<Schema> reply_schema_; ///< once the output's layout is known to the run
     std::optional<ReplyReader> reader_;
     std::vector<Batch> group_;      ///< single rows

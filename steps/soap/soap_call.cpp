@@ -63,7 +63,8 @@ StepType soap_call_type() {
         .summary = "Calls an operation of any SOAP service for each row, or for each group of rows.",
         .notes =
             "Each row of a reply gives one row. Calls run four at a time and keep their order; set `parallel` to 1 "
-            "where one call depends on the one before. A null leaves an optional value out, and makes a nillable "
+            "where one call depends on the one before. When a call fails the step, up to three later ones may have "
+            "been sent. A null leaves an optional value out, and makes a nillable "
             "one nil. A fault fails the rows of its call, with the fault's code as the error code. A group ends "
             "early where a field outside the list changes. "
             "[SOAP services](../soap-services.md) explains paths and sessions.",

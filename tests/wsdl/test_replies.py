@@ -216,6 +216,18 @@ def test_a_large_reply_without_a_wsdl_has_the_columns_of_its_last_row(read_bare)
     assert done.rows == [row | {"late": None} for row in rows] + [{"id": "last", "pad": None, "late": "x"}]
 
 
+def test_a_large_reply_whose_lists_are_interleaved(read):
+    reply = "".join(tags(row={"id": n}, other="o" * 900) for n in range(20_000))
+    assert read(ROWS + elements("other*"), reply).rows == [{"id": n, "name": None} for n in range(20_000)]
+
+
+def test_a_large_reply_with_references(read_bare):
+    items = "".join(f'<i href="#{n}"/>' for n in range(2000))
+    values = "".join(f'<m id="{n}">{tags(n=n, pad="p" * 9000)}</m>' for n in range(2000))
+    done = read_bare(encoded(f'<r enc:arrayType="t:R[2000]">{items}</r>', values), "--column", "n:Integer")
+    assert done.rows == [{"n": n} for n in range(2000)]
+
+
 def test_a_large_string_is_unwrapped(read):
     rows = [{"id": n, "pad": "p" * 9000} for n in range(2000)]
     assert read(elements("v"), tags(v=json.dumps(rows)), "--unwrap", "v").rows == rows

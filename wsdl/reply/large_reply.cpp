@@ -25,6 +25,12 @@ void release(std::string_view mapped) {
     ::madvise(const_cast<char*>(mapped.data()), mapped.size(), MADV_DONTNEED);
 }
 
+/// A reference may point anywhere in the reply, so one that has any is read whole.
+bool is_reference(const Tag& tag) {
+    return tag.opens() && tag.closes() &&
+           (tag.text.find(" href=\"#") != std::string_view::npos || tag.text.find(":ref=") != std::string_view::npos);
+}
+
 } // namespace
 
 /// Copies the reply into the frame, but for its rows, which it notes as runs, and for the bulk of other lists.
@@ -64,10 +70,8 @@ private:
         if (!tag) {
             throw Error("malformed XML: the reply ends before its elements are closed");
         }
-        at_ = tag->end();
-        // A reference may point anywhere in the reply.
-        refers_ |= tag->text.size() > 12 && (tag->text.find("ref=\"#") != std::string_view::npos ||
-                                             tag->text.find("c:ref=") != std::string_view::npos);
+        gap_ = std::exchange(at_, tag->end());
+        refers_ = refers_ || is_reference(*tag);
         if (at_ > released_ + release_size) {
             reply_.cancellation_.check();
             release(reply_.text_);
@@ -100,11 +104,9 @@ private:
         copied_ = end;
     }
 
-    /// Copies what comes before an element, unless that is only blanks after another that was left out.
-    void leave_out(std::size_t begin) {
-        if (reply_.text_.substr(copied_, begin - copied_).find_first_not_of(" \t\r\n") != std::string_view::npos) {
-            copy_to(begin);
-        }
+    /// Skips the element that was just passed, with the blanks and comments that began at `gap`.
+    void leave_out(std::size_t gap) {
+        copy_to(gap);
         copied_ = at_;
     }
 
@@ -113,8 +115,9 @@ private:
             ++count;
             keep_element(start);
         } else {
+            const std::size_t gap = gap_;
             pass_element(start);
-            leave_out(start.begin);
+            leave_out(gap);
         }
     }
 
@@ -142,20 +145,21 @@ private:
     /// A row goes into a run, and so does a small item of a list around the rows, with all that it holds.
     void read_step(const Tag& start, std::size_t level) {
         const xml::TagScanner before = scanner_;
+        const std::size_t gap = gap_;
         const bool is_row = level + 1 == path_.size();
         if (is_row || path_[level]->repeated) {
             pass_element(start);
         }
         if (!is_row && (!path_[level]->repeated || at_ - start.begin > slice_size)) {
             scanner_ = before;
+            at_ = start.end();
             released_ = std::min(released_, start.begin);
             read_on_path(start, level);
             return;
         }
-        const bool adjacent = !reply_.runs_.empty() && reply_.runs_.back().end == copied_;
-        leave_out(start.begin);
-        if (Run* const last = adjacent ? &reply_.runs_.back() : nullptr;
-            last && last->place == reply_.frame_.size() && last->end - last->begin < slice_size) {
+        leave_out(gap);
+        Run* const last = reply_.runs_.empty() ? nullptr : &reply_.runs_.back();
+        if (last && last->place == reply_.frame_.size() && start.begin - last->begin < slice_size) {
             last->end = at_;
         } else {
             reply_.runs_.push_back({reply_.frame_.size(), start.begin, at_});
@@ -166,6 +170,7 @@ private:
     xml::TagScanner scanner_;
     std::span<Shape* const> path_;
     std::size_t at_ = 0;     ///< the end of the last tag
+    std::size_t gap_ = 0;    ///< the end of the tag before it
     std::size_t copied_ = 0; ///< how far the frame has come
     std::size_t released_ = 0;
     int depth_ = 0;
@@ -206,11 +211,20 @@ LargeReply::~LargeReply() {
     ::munmap(const_cast<char*>(text_.data()), text_.size());
 }
 
-xml::Document LargeReply::sample() const {
+xml::Document LargeReply::whole() const {
+    std::string text(text_.size(), '\0');
+    file_.read_at(0, text);
+    return xml::Document(std::move(text), "UTF-8");
+}
+
+std::optional<xml::Document> LargeReply::sample() const {
     xml::TagScanner scanner(text_);
     std::vector<std::string_view> open;
     std::size_t end = text_.size();
     while (const std::optional<Tag> tag = scanner.next()) {
+        if (is_reference(*tag)) {
+            return std::nullopt;
+        }
         if (tag->opens()) {
             open.push_back(tag->name());
         }

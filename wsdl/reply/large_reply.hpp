@@ -19,8 +19,9 @@ public:
     LargeReply& operator=(const LargeReply&) = delete;
     ~LargeReply();
 
-    /// Its beginning, with the open elements closed.
-    xml::Document sample() const;
+    /// Its beginning, with the open elements closed. Nothing if that holds references, which need whole().
+    std::optional<xml::Document> sample() const;
+    xml::Document whole() const;
     /// Finds the rows, and gives the number of slices: at least one. Throws Error if the reply is cut short.
     std::size_t cut(const RowLayout& layout);
     /// Safe on several threads at once.

@@ -31,7 +31,7 @@ struct Flattener {
             columns.emplace_back(&shape, Reading::TypeName);
         }
         if (shape.text) {
-            columns.emplace_back(&shape, shape.children.empty() ? Reading::Value : Reading::OwnText);
+            columns.emplace_back(&shape, Reading::OwnText);
         }
         for (const std::unique_ptr<Shape>& child : shape.children) {
             if (child.get() == skipped || (child->repeated && skipped) || (may_give_up && is_too_wide())) {
@@ -39,6 +39,8 @@ struct Flattener {
             }
             if (child->repeated) {
                 columns.emplace_back(child.get(), Reading::List);
+            } else if (child->text && !child->is_structure()) {
+                columns.emplace_back(child.get(), Reading::OwnText);
             } else if (levels == 1 || !child->is_structure() || child->irregular || recurs(*child)) {
                 columns.emplace_back(child.get(), Reading::Value);
             } else {
@@ -170,10 +172,10 @@ void RowLayout::add_chosen_column(const ColumnChoice& choice) {
                                     above->parent ? "the list " + in_quotes(above->path()) : "the Header"));
         }
     }
-    const Reading reading = shape.repeated && !on_path(&shape)   ? Reading::List
-                            : choice.as_xml                      ? Reading::Xml
-                            : shape.text && shape.is_structure() ? Reading::OwnText
-                                                                 : Reading::Value;
+    const Reading reading = shape.repeated && !on_path(&shape) ? Reading::List
+                            : choice.as_xml                    ? Reading::Xml
+                            : shape.text                       ? Reading::OwnText
+                                                               : Reading::Value;
     Field field = field_of(shape, reading);
     field.name = choice.name.empty() ? path.to_string() : choice.name;
     if (choice.type != Type::None && choice.type != field.type) {
@@ -214,6 +216,7 @@ Field RowLayout::field_of(const Shape& shape, Reading reading) const {
 void RowLayout::add_column(Shape& shape, Reading reading, Field field) {
     schema_.add(std::move(field));
     sources_.push_back({&shape, reading});
+    shape.whole |= reading == Reading::Value || reading == Reading::Xml;
     if (shape.slot < 0) {
         shape.slot = static_cast<int>(slot_levels_.size());
         const auto around = std::ranges::count_if(row_path_, [&](const Shape* each) { return shape.is_within(*each); });

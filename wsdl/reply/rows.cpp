@@ -44,7 +44,8 @@ public:
         : layout_(layout), reply_(reply), zone_(zone), builder_(layout.schema()), cells_(layout.slot_levels().size()) {}
 
     Rows read() {
-        if (!layout_.schema().empty() || layout_.row().declared) {
+        // An operation with no result gives a row with no columns.
+        if (!layout_.schema().empty() || !layout_.row().open) {
             visit(reply_.root(), 0);
         }
         return {builder_.finish(), std::move(faults_)};
@@ -114,8 +115,7 @@ private:
             report_stray(shape, "");
         }
         if (!is_plain) {
-            // A column that takes the whole element leaves nothing of it over.
-            all = all && (shape.slot < 0 || (!shape.children.empty() && shape.children[0]->wanted));
+            all = all && !shape.whole;
             gather_attributes(shape, element, all);
             gather_children(shape, element, skipped, all);
         }
@@ -148,7 +148,10 @@ private:
             if (reply_.is_data(element, each)) {
                 const std::string_view local = xml::local_part(each.name());
                 if (const Shape* const place = shape.find(local, true); place && place->slot >= 0) {
-                    cells_[place->slot] = {element, each.value()};
+                    const Cell earlier = std::exchange(cells_[place->slot], {element, each.value()});
+                    if (earlier.text && std::string_view(earlier.text) != each.value()) {
+                        report_several(*place);
+                    }
                 } else if (all) {
                     report_stray(shape, local);
                 }
@@ -179,8 +182,12 @@ private:
         const Element first = reply_.follow(cells_[place.slot].element);
         again = reply_.follow(again);
         if (!place.repeated && (xml::first_element(again) || xml::text_of(again) != xml::text_of(first))) {
-            fail(place.path(&layout_.row()), "one value was expected, and the reply has several");
+            report_several(place);
         }
+    }
+
+    void report_several(const Shape& place) {
+        fail(place.path(&layout_.row()), "one value was expected, and the reply has several");
     }
 
     void report_stray(const Shape& parent, std::string_view name) {

@@ -48,6 +48,7 @@ struct Shape {
 
     /// Its place among the values that a row layout gathers, or -1.
     int slot = -1;
+    bool whole = false;  ///< whether one column takes all that it holds
     bool wanted = false; ///< whether it or anything below it has a slot
 
 private:

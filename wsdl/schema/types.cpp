@@ -16,6 +16,7 @@ using xml::Element;
 constexpr int most_nesting = 200;
 /// Groups that refer to groups multiply, so a small schema could otherwise take for ever.
 constexpr std::size_t most_members = 2'000'000;
+constexpr std::size_t most_members_of_a_type = 10'000;
 
 /// A piece of a schema.
 struct Declaration {
@@ -99,6 +100,7 @@ public:
         }
         for (const auto& [name, content] : types_.types_) {
             for (auto base = bases_.find(content); base != bases_.end(); base = bases_.find(base->second)) {
+                count(1);
                 base->second->derived.push_back(content);
             }
         }
@@ -369,6 +371,9 @@ private:
                 old.repeated |= occurrence.repeated || old.required || occurrence.required;
                 return;
             }
+        }
+        if (content.members.size() >= most_members_of_a_type) {
+            throw Error(fmt::format("a type has more than {} members", most_members_of_a_type));
         }
         member.required = occurrence.required;
         member.repeated = occurrence.repeated;

@@ -184,6 +184,14 @@ def test_a_value_that_first_comes_on_a_later_page_is_not_lost(fetch):
     assert fetch(answer, *BY_OFFSET, "--column", "*", "--column", "note").rows[-1] == {"id": 11, "note": "x"}
 
 
+@pytest.mark.parametrize("later, message", [('<id k="1" new="2">11</id>', "id.new: this value has no column"),
+                                            ('<id k="1">11</id><id k="1">12</id>', "has several"),
+                                            ('<tag k="1"/><tag k="2"/>', "has several")])
+def test_nor_is_an_attribute_or_a_second_value(fetch, later, message):
+    pages = {"1": '<row><id k="1">1</id><tag k="1"/></row>', "2": f"<row>{later}</row>"}
+    assert message in fetch(lambda request: pages.get(request["page"], ""), *BY_NUMBER, expect=1).stderr
+
+
 def test_an_envelope_is_paged_too(service, call, tmp_path):
     (tmp_path / "e.xml").write_text(envelope(tags(rows={"offset": "?", "limit": "?"})))
     service.answer = lambda request: page(window(request, 21), totalRecords=21)

@@ -74,6 +74,12 @@ def test_unanswered_rows_may_be_kept(service, run):
         [n, 9 if n == 3 else None, None] for n in range(1, 7)]
 
 
+def test_an_open_result_gets_its_fields_from_the_first_reply_with_values(service, run):
+    service.offer({"get": (elements("id int"), elements("result anyType"))})
+    service.answer = lambda request: tags(result={"a": "x", "b": "y"} if request["id"] == "6" else "")
+    assert run(IDS, soap_call(service, "get", {"n": "id"})).rows["out"] == [[6, "x", "y"]]
+
+
 def test_an_operation_with_no_result_passes_its_rows_on(service, run):
     assert len(run(IDS, soap_call(service, "ping", {"n": "id"})).rows["out"]) == len(service.requests) == 6
 
@@ -87,7 +93,8 @@ def test_faults_and_bad_arguments_are_error_rows(service, run):
     assert [row[-1] for row in done.rows["bad"]] == ["Missing", "SOAP001", "SOAP001", "SOAP001"]
     for row, words in zip(done.rows["bad"], ["No such item (why: gone)", "id: 'x'", "cannot be null", "404"]):
         assert words in row[2]
-    assert "No such item" in run(source, soap_call(service, "get", {"n": "id"}), expect=1).stderr
+    failure = run(source, soap_call(service, "get", {"n": "id"}), expect=1).stderr
+    assert "No such item" in failure and "row 2" in failure
 
 
 def test_typed_fields_are_spelled_by_the_schema(service, run_steps):
