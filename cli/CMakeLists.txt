@@ -3,4 +3,5 @@ add_executable(lather ${sources})
 target_link_libraries(lather PRIVATE lather_steps)
 
 add_custom_command(TARGET lather POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E create_symlink lather ${PROJECT_BINARY_DIR}/pan.sh)
+  COMMAND ${CMAKE_COMMAND} -E create_symlink lather ${PROJECT_BINARY_DIR}/pan.sh
+  COMMAND ${CMAKE_COMMAND} -E create_symlink lather ${PROJECT_BINARY_DIR}/kitchen.sh)

@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/kettle/pan.hpp"
+#include "cli/kettle/launcher.hpp"
 #include "cli/parser.hpp"
 #include "engine/base/cancellation.hpp"
 #include "engine/base/error.hpp"
@@ -47,13 +47,17 @@ void keep_freed_memory() {
 }
 
 int dispatch(std::span<const char* const> words, const Cancellation& stop) {
-    // Pan's flags follow rules of their own, so they bypass the parser.
+    // The flags of Pan and Kitchen follow rules of their own, so they bypass the parser.
     const std::string_view program = words.front();
-    if (const std::string_view name = program.substr(program.rfind('/') + 1); name == "pan.sh" || name == "pan") {
-        return run_pan({words.begin() + 1, words.end()}, stop);
-    }
-    if (words.size() > 1 && std::string_view(words[1]) == "pan") {
-        return run_pan({words.begin() + 2, words.end()}, stop);
+    const std::string_view link = program.substr(program.rfind('/') + 1);
+    for (const auto& [name, run] :
+         {std::pair<std::string, decltype(&run_pan)>{"pan", run_pan}, {"kitchen", run_kitchen}}) {
+        if (link == name || link == name + ".sh") {
+            return run({words.begin() + 1, words.end()}, stop);
+        }
+        if (words.size() > 1 && words[1] == name) {
+            return run({words.begin() + 2, words.end()}, stop);
+        }
     }
     std::vector<CommandType> commands;
     add_metadata_commands(commands);

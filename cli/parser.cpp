@@ -99,6 +99,7 @@ int parse_and_run(std::span<const CommandType> commands, std::span<const char* c
         names.emplace_back(split(type.name, ' ').front());
     }
     program.add_subcommand("pan", "Runs a transformation with the flags, log and exit codes of Kettle's Pan.");
+    program.add_subcommand("kitchen", "Runs a job with the flags, log and exit codes of Kettle's Kitchen.");
 
     if (words.size() == 1) {
         std::cerr << program.help();

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from support.databases import database, mysql, mysql_server, postgres, postgres_server, sqlite  # noqa: F401
+from support.kjb import Project
 from support.ktr import transformation
 from support.program import LATHER
 
@@ -13,7 +14,8 @@ from support.program import LATHER
 def lather(tmp_path):
     """Runs the program in a scratch folder, with no settings of the developer's own."""
     def run(*arguments, env=None, expect=0, **options):
-        environment = os.environ | {"KETTLE_HOME": str(tmp_path), "TZ": "UTC"} | (env or {})
+        own = {"KETTLE_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path / "state"), "TZ": "UTC"}
+        environment = os.environ | own | (env or {})
         options = {"cwd": tmp_path, "timeout": 120, "encoding": "utf-8"} | options
         done = subprocess.run([LATHER, *map(str, arguments)], capture_output=True, env=environment, **options)
         assert expect is None or done.returncode == expect, done.stdout + done.stderr
@@ -33,3 +35,8 @@ def run_steps(lather, tmp_path):
         done.rows = {name: captured["rows"] for name, captured in done.steps.items()}
         return done
     return run
+
+
+@pytest.fixture
+def project(lather, tmp_path):
+    return Project(tmp_path, lather)

@@ -1,6 +1,7 @@
 #include "cli/kettle/run_arguments.hpp"
 #include "engine/base/text.hpp"
 #include "engine/io/printable.hpp"
+#include "engine/job/job_run.hpp"
 #include "steps/builtin.hpp"
 
 #include <fmt/core.h>
@@ -27,7 +28,8 @@ struct Verdict {
 
 bool is_kettle_file(const fs::path& path) {
     const std::string name = ascii_lower(path.filename().string());
-    return name.ends_with(".ktr") || name.ends_with(".kjb") || name.ends_with(".ktr.json");
+    return name.ends_with(".ktr") || name.ends_with(".kjb") || name.ends_with(".ktr.json") ||
+           name.ends_with(".kjb.json");
 }
 
 std::vector<std::string> files_under(const std::string& path) {
@@ -60,7 +62,9 @@ Problem load_problem(const std::string& path, std::string_view message) {
 
 std::vector<Problem> problems_of(const std::string& path, const RunOptions& options) {
     try {
-        return Run::check(Transformation::load(path), builtin_steps(), options);
+        const StoredDocument stored = load_stored(path);
+        return kind_of(stored) == DocumentKind::Job ? check_job(Job(stored), builtin_steps(), options)
+                                                    : Run::check(Transformation(stored), builtin_steps(), options);
     } catch (const Refusal& refusal) {
         return {refusal.problem};
     } catch (const Error& error) {
@@ -91,6 +95,7 @@ void print_json(const std::vector<Verdict>& verdicts) {
         Json problems = Json::array();
         for (const Problem& problem : verdict.problems) {
             problems.push_back({{"severity", problem.is_warning ? "warning" : "error"},
+                                {"file", problem.file.empty() ? verdict.path : problem.file},
                                 {"step", problem.step.empty() ? Json() : Json(problem.step)},
                                 {"line", problem.line > 0 ? Json(problem.line) : Json()},
                                 {"message", problem.message}});

@@ -4,6 +4,8 @@
 #include "engine/flow/capture.hpp"
 #include "engine/io/file_journal.hpp"
 #include "engine/io/row_writer.hpp"
+#include "engine/job/job_run.hpp"
+#include "engine/job/resume_file.hpp"
 #include "steps/builtin.hpp"
 
 #include <fmt/core.h>
@@ -46,8 +48,11 @@ class RunCommand final : public Command {
 public:
     void describe(Arguments& arguments) override {
         common_.describe(arguments);
-        arguments.optional("--capture", capture_file_, "Writes the rows of every step to this file, as JSON.");
-        arguments.flag("--atomic", atomic_, "Makes all database work one transaction.");
+        arguments.optional("--capture", capture_file_,
+                           "Writes the rows of every step of a transformation to this file, as JSON.");
+        arguments.flag("--resume", resume_,
+                       "Goes on with a job that failed or was killed, at the entry that did not finish.");
+        arguments.flag("--atomic", atomic_, "Makes all database work of each transformation one transaction.");
         arguments.flag("--safe-mode", safe_mode_, "Refuses streams that merge with different field names.");
         arguments.optional("--replay-date", replay_date_, "The date of the run that this one repeats.");
         arguments.optional("--run-configuration", run_configuration_, "Kettle's run configuration.");
@@ -55,13 +60,45 @@ public:
 
     int run(const Cancellation& stop) override {
         require_local_run_configuration(run_configuration_);
-        const Transformation transformation = Transformation::load(common_.file);
-        RunOptions options = common_.options_for(transformation);
+        const StoredDocument stored = load_stored(common_.file);
+        if (kind_of(stored) == DocumentKind::Job) {
+            return run(Job(stored), stop);
+        }
+        if (resume_) {
+            throw Error("only a job can be resumed: a transformation that fails runs again from its start");
+        }
+        return run(Transformation(stored), stop);
+    }
+
+private:
+    RunOptions options_for(const Definition& definition) const {
+        RunOptions options = common_.options_for(definition);
         options.atomic = atomic_;
         options.safe_mode = safe_mode_;
         if (!replay_date_.empty()) {
             options.replay_date = parse_replay_date(replay_date_);
         }
+        return options;
+    }
+
+    int run(const Job& job, const Cancellation& stop) const {
+        RunOptions options = options_for(job);
+        const Log log(job.name(), options.level);
+        ResumeFile progress(job, options, resume_ ? ResumeFile::Start::Resume : ResumeFile::Start::Afresh);
+        if (run_job(job, builtin_steps(), std::move(options), stop, &progress).succeeded) {
+            progress.discard();
+            return 0;
+        }
+        if (progress.is_kept()) {
+            log.write(LogLevel::Minimal,
+                      "The job did not succeed. To go on from where it was, run it again with --resume");
+        }
+        stop.check();
+        return 1;
+    }
+
+    int run(const Transformation& transformation, const Cancellation& stop) const {
+        RunOptions options = options_for(transformation);
         const bool talks = options.level >= LogLevel::Minimal;
 
         // The capture is opened first, so that a bad path costs no run, and kept even if the run fails.
@@ -89,7 +126,6 @@ public:
         return result.errors.empty() ? 0 : 1;
     }
 
-private:
     static RunResult execute(Run& run, const Cancellation& stop, bool with_progress) {
         std::optional<ProgressLine> progress;
         if (with_progress) {
@@ -101,6 +137,7 @@ private:
 
     RunArguments common_;
     std::string capture_file_;
+    bool resume_ = false;
     bool atomic_ = false;
     bool safe_mode_ = false;
     std::string replay_date_;
@@ -110,7 +147,7 @@ private:
 } // namespace
 
 CommandType run_command() {
-    return {"run", "Runs a transformation.", std::make_unique<RunCommand>()};
+    return {"run", "Runs a transformation or a job.", std::make_unique<RunCommand>()};
 }
 
 } // namespace lather

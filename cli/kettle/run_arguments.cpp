@@ -12,7 +12,7 @@
 namespace lather {
 
 void RunArguments::describe(Arguments& arguments) {
-    arguments.required("FILE", file, "A transformation: a .ktr file, or its JSON form.");
+    arguments.required("FILE", file, "A .ktr or .kjb file, or its JSON form.");
     arguments.optional("ARGUMENT", positional, "Positional arguments, which Get system info reads.");
     arguments.optional("-p,--param", parameters, "The value of a named parameter.");
     arguments.optional("--var", variables, "A variable, on top of those in kettle.properties.");
@@ -23,18 +23,18 @@ void RunArguments::describe(Arguments& arguments) {
     arguments.optional("--batch-size", batch_rows, "Rows in a batch. It never changes the result.");
 }
 
-RunOptions RunArguments::options_for(const Transformation& transformation) const {
+RunOptions RunArguments::options_for(const Definition& definition) const {
     constexpr std::int64_t most_batch_rows = 1'000'000;
     if (batch_rows < 1 || batch_rows > most_batch_rows) {
         throw Error(fmt::format("--batch-size must be 1 to {}", most_batch_rows));
     }
     std::vector<std::string> declared;
-    for (const NamedParameter& parameter : transformation.parameters()) {
+    for (const NamedParameter& parameter : definition.parameters()) {
         declared.push_back(parameter.name);
     }
     for (const auto& [name, value] : parameters) {
         if (std::find(declared.begin(), declared.end(), name) == declared.end()) {
-            throw Error(fmt::format("{} declares no parameter {}{}; for a variable, use --var", transformation.origin(),
+            throw Error(fmt::format("{} declares no parameter {}{}; for a variable, use --var", definition.origin(),
                                     in_quotes(name), suggest_names(name, declared)));
         }
     }

@@ -5,7 +5,7 @@
 
 namespace lather {
 
-/// The arguments of every command that loads a transformation in order to run it.
+/// The arguments of every command that loads a transformation or job in order to run it.
 struct RunArguments {
     std::string file;
     Assignments parameters;
@@ -16,8 +16,8 @@ struct RunArguments {
     std::int64_t batch_rows = static_cast<std::int64_t>(RunOptions().batch_rows);
 
     void describe(Arguments& arguments);
-    /// Throws Error for a parameter that the transformation does not declare.
-    RunOptions options_for(const Transformation& transformation) const;
+    /// Throws Error for a parameter that the file does not declare.
+    RunOptions options_for(const Definition& definition) const;
 };
 
 /// This machine's variables, with those of --var on top.

@@ -1,5 +1,7 @@
+#include "engine/flow/graph.hpp"
+
 #include "engine/base/text.hpp"
-#include "engine/flow/transformation.hpp"
+#include "engine/flow/scope.hpp"
 #include "engine/step/option_reader.hpp"
 
 #include <fmt/core.h>
@@ -10,12 +12,10 @@ namespace lather {
 namespace {
 
 constexpr int most_copies = 1000;
-constexpr std::size_t most_steps = 5000;
 
 class GraphReader {
 public:
-    GraphReader(const Node& document, const Variables& variables, bool checking, const std::string& origin)
-        : document_(document), variables_(variables), checking_(checking), origin_(origin) {}
+    explicit GraphReader(Scope& scope) : scope_(scope), document_(*scope.facts.document) {}
 
     Graph read() {
         read_settings();
@@ -31,15 +31,15 @@ public:
 
 private:
     [[noreturn]] void refuse(const Node& element, const std::string& step, std::string message) const {
-        throw Refusal(origin_, {std::move(message), step, element.line});
+        throw scope_.refusal({std::move(message), step, element.line});
     }
 
     template <class Read> void read_options(const Node& element, const std::string& step, Read read) const {
         try {
-            OptionReader reader(element, variables_, checking_);
+            OptionReader reader(element, variables_, scope_.facts.checking);
             read(reader);
         } catch (const OptionError& error) {
-            throw Refusal(origin_, {error.what(), step, error.line, error.lacking});
+            throw scope_.refusal({error.what(), step, error.line, error.lacking});
         }
     }
 
@@ -49,7 +49,8 @@ private:
     }
 
     void warn(const Node& element, std::string step, std::string message) {
-        graph_.warnings.push_back({std::move(message), std::move(step), element.line, {}, true});
+        graph_.warnings.push_back(
+            {std::move(message), std::move(step), element.line, {}, true, scope_.definition.origin()});
     }
 
     void read_settings() {
@@ -77,6 +78,7 @@ private:
         for (const Node* const element : elements) {
             StepDefinition step{std::string(element->text_at("name")), std::string(trimmed(element->text_at("type"))),
                                 element};
+            step.scope = &scope_;
             const auto twin = std::find_if(graph_.steps.begin(), graph_.steps.end(), [&](const StepDefinition& other) {
                 return same_name(other.name, step.name);
             });
@@ -96,7 +98,7 @@ private:
             const bool enabled = is_on(*element, "enabled", true);
             std::vector<std::size_t> ends;
             for (const std::string_view name : {element->text_at("from"), element->text_at("to")}) {
-                if (const auto step = graph_.find(name)) {
+                if (const auto step = graph_.find(name, scope_)) {
                     ends.push_back(*step);
                     on_any_hop_[*step] = true;
                     on_enabled_hop_[*step] = on_enabled_hop_[*step] || enabled;
@@ -118,8 +120,8 @@ private:
 
     void read_error_hops() {
         for (const Node* const element : document_.find_all("step_error_handling/error")) {
-            const auto from = graph_.find(element->text_at("source_step"));
-            const auto to = graph_.find(element->text_at("target_step"));
+            const auto from = graph_.find(element->text_at("source_step"), scope_);
+            const auto to = graph_.find(element->text_at("target_step"), scope_);
             Hop* const hop = from && to ? find_hop(*from, *to) : nullptr;
             if (hop && is_on(*element, "is_enabled", false) && !graph_.steps[*from].error_handling) {
                 hop->carries_errors = true;
@@ -209,10 +211,9 @@ private:
         return ids;
     }
 
+    Scope& scope_;
     const Node& document_;
-    const Variables& variables_;
-    bool checking_;
-    const std::string& origin_;
+    const Variables variables_ = scope_.variables();
 
     Graph graph_;
     std::vector<bool> on_enabled_hop_;
@@ -224,10 +225,11 @@ private:
 
 } // namespace
 
-std::optional<std::size_t> Graph::find(std::string_view name) const {
+std::optional<std::size_t> Graph::find(std::string_view name, const Scope& scope) const {
     for (const bool exact : {true, false}) {
         for (std::size_t index = 0; index < steps.size(); ++index) {
-            if (exact ? same_name(steps[index].name, name) : same_name(trimmed(steps[index].name), trimmed(name))) {
+            if (steps[index].scope == &scope &&
+                (exact ? same_name(steps[index].name, name) : same_name(trimmed(steps[index].name), trimmed(name)))) {
                 return index;
             }
         }
@@ -235,20 +237,21 @@ std::optional<std::size_t> Graph::find(std::string_view name) const {
     return std::nullopt;
 }
 
-std::size_t Graph::index_of(std::string_view name) const {
-    if (const auto index = find(name)) {
+std::size_t Graph::index_of(std::string_view name, const Scope& scope) const {
+    if (const auto index = find(name, scope)) {
         return *index;
     }
     std::vector<std::string> names;
-    names.reserve(steps.size());
     for (const StepDefinition& step : steps) {
-        names.push_back(step.name);
+        if (step.scope == &scope) {
+            names.push_back(step.name);
+        }
     }
     throw Error(fmt::format("no step {} runs{}", in_quotes(name), suggest_names(name, names)));
 }
 
-Graph read_graph(const Node& document, const Variables& variables, bool checking, const std::string& origin) {
-    return GraphReader(document, variables, checking, origin).read();
+Graph read_graph(Scope& scope) {
+    return GraphReader(scope).read();
 }
 
 } // namespace lather

@@ -3,35 +3,57 @@
 #include "engine/base/text.hpp"
 #include "engine/flow/partitioner.hpp"
 
+#include <algorithm>
+
 namespace lather {
 
-void Outlets::add(const StepDefinition& step, std::vector<Exchange::QueueId> queues, const Partitioning* partitioning) {
+void Outlets::add(const Hop& hop, const StepDefinition& step, std::vector<Exchange::QueueId> queues,
+                  const Partitioning* partitioning) {
     all_queues_.insert(all_queues_.end(), queues.begin(), queues.end());
     partitions_ = partitions_ || partitioning;
-    outlets_.push_back({&step, std::move(queues), partitioning});
+    outlets_.push_back({&hop, &step, std::move(queues), partitioning});
 }
 
-std::optional<Target> Outlets::find(const StepDefinition& step) const {
+std::optional<Target> Outlets::find(std::size_t step) const {
     for (std::size_t id = 0; id < outlets_.size(); ++id) {
-        if (outlets_[id].step == &step) {
+        if (outlets_[id].hop->drawn_to.value_or(outlets_[id].hop->to) == step) {
             return Target{id};
         }
     }
     return std::nullopt;
 }
 
+void Outlets::set_apart(Target target, Schema layout, const Environment& environment) {
+    environment_ = &environment;
+    Outlet& outlet = outlets_.at(target.id);
+    outlet.bind(layout);
+    outlet.layout = std::move(layout);
+    std::erase_if(all_queues_, [&](Exchange::QueueId queue) { return std::ranges::count(outlet.queues, queue) > 0; });
+}
+
+const Schema* Outlets::layout_of(const Hop& hop) const {
+    const auto outlet = std::ranges::find(outlets_, &hop, &Outlet::hop);
+    return outlet != outlets_.end() && outlet->layout ? &*outlet->layout : nullptr;
+}
+
+void Outlets::Outlet::bind(const Schema& schema) {
+    if (partitioning && partitioning->method == Partitioning::Method::Remainder) {
+        key = within("partitioning for step " + in_quotes(step->name),
+                     [&] { return schema.index_of(partitioning->field); });
+    }
+}
+
 void Outlets::bind(const Schema& schema, const Environment& environment) {
     environment_ = &environment;
     for (Outlet& outlet : outlets_) {
-        if (outlet.partitioning && outlet.partitioning->method == Partitioning::Method::Remainder) {
-            outlet.key = within("partitioning for step " + in_quotes(outlet.step->name),
-                                [&] { return schema.index_of(outlet.partitioning->field); });
+        if (!outlet.layout) {
+            outlet.bind(schema);
         }
     }
 }
 
 std::size_t Outlets::send(const Batch& batch) {
-    if (empty()) {
+    if (all_queues_.empty()) {
         return batch.rows();
     }
     // As in Kettle, once a next step is partitioned, every next step gets every row.
@@ -41,7 +63,7 @@ std::size_t Outlets::send(const Batch& batch) {
     }
     std::size_t written = 0;
     for (std::size_t id = 0; id < outlets_.size(); ++id) {
-        written += send_to({id}, batch);
+        written += outlets_[id].layout ? 0 : send_to({id}, batch);
     }
     return written;
 }

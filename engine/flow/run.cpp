@@ -1,39 +1,36 @@
 #include "engine/flow/run.hpp"
 
 #include "engine/flow/step_copy.hpp"
+#include "engine/flow/stop_relay.hpp"
+#include "engine/step/shared_result.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
 
-#include <array>
 #include <thread>
 
 namespace lather {
 namespace {
 
-/// Passes a stop that is requested outside, perhaps by a signal handler, on to the run.
-class StopRelay {
-public:
-    StopRelay(const Cancellation& outside, RunState& run)
-        : thread_([this, &outside, &run] {
-              std::array<pollfd, 2> events{{{outside.descriptor(), POLLIN, 0}, {over_.descriptor(), POLLIN, 0}}};
-              TEMP_FAILURE_RETRY(poll(events.data(), events.size(), -1));
-              if (outside.requested()) {
-                  run.stop();
-              }
-          }) {}
-    ~StopRelay() { over_.request(); }
-
-private:
-    Cancellation over_;
-    std::jthread thread_;
-};
-
-/// While checking, a failure that comes of a variable says nothing about the file.
-bool comes_of_unset_variable(const std::exception& failure) {
-    return dynamic_cast<const UnsetVariable*>(&failure) ||
-           std::string_view(failure.what()).find("${") != std::string_view::npos;
+/// Kettle takes each counter of a transformation from the one step that its log table's settings name.
+Counters counters_of(const Node& document, const std::vector<StepOutcome>& steps) {
+    using Counter = std::tuple<std::string_view, std::string_view, std::int64_t Counters::*>;
+    Counters sum;
+    const auto fields = document.find_all("info/log/trans-log-table/field");
+    for (const auto& [id, old_path, member] : {Counter{"LINES_READ", "info/log/read", &Counters::read},
+                                               {"LINES_WRITTEN", "info/log/write", &Counters::written},
+                                               {"LINES_INPUT", "info/log/input", &Counters::input},
+                                               {"LINES_OUTPUT", "info/log/output", &Counters::output},
+                                               {"LINES_UPDATED", "info/log/update", &Counters::updated},
+                                               {"LINES_REJECTED", "info/log/rejected", &Counters::rejected}}) {
+        std::string_view subject = document.text_at(old_path);
+        for (const Node* const field : fields) {
+            subject = field->text_at("id") == id ? field->text_at("subject") : subject;
+        }
+        for (const StepOutcome& step : steps) {
+            sum.*member += step.identity.name == subject ? step.counters.*member : 0;
+        }
+    }
+    return sum;
 }
 
 } // namespace
@@ -52,39 +49,55 @@ public:
             StepCopy::connect(run, hop);
         }
         if (!run.options.preview_step.empty()) {
-            keep_only_what_feeds(within(run.origin, [&] { return run.graph.index_of(run.options.preview_step); }));
+            keep_only_what_feeds(within(transformation.origin(),
+                                        [&] { return run.graph.index_of(run.options.preview_step, run.scope); }));
         }
     }
 
-    RunResult execute(const Cancellation& stop) {
-        const StopRelay relay(stop, run);
-        run.log.basic(fmt::format("Dispatching started for transformation [{}]", run.facts.name));
+    bool perform(const Cancellation& stop) {
+        const StopRelay relay(stop, [this] { run.stop(); });
+        const Log& log = run.scope.log;
+        log.basic(fmt::format("Dispatching started for transformation [{}]", run.scope.facts.name));
         for (const Problem& warning : run.graph.warnings) {
-            run.log.warning(warning.describe(run.origin));
+            log.warning(warning.describe({}));
         }
-        RunResult result;
-        const bool started = prepare([](const StepCopy&) { return true; });
-        result.start_milliseconds = run.elapsed_milliseconds();
-        if (started) {
+        started_ = prepare([](const StepCopy&) { return true; });
+        start_milliseconds_ = run.elapsed_milliseconds();
+        if (started_) {
             in_parallel(active, [](StepCopy& copy) { copy.run(); });
         }
-        const bool committed = !stop.requested() && !run.cancellation.requested() && commit();
+        if (stop.requested()) {
+            run.stop();
+        }
+        return !run.cancellation.requested();
+    }
+
+    RunResult conclude(bool may_commit) {
+        const bool committed = may_commit && !run.cancellation.requested() && commit();
+        RunResult ended{.errors = run.errors, .steps = outcomes(), .start_milliseconds = start_milliseconds_};
+        // A run that did not commit has left no files.
+        if (committed) {
+            std::tie(ended.result, ended.gives_rows) =
+                active.empty() ? std::pair(Result(), false) : active.front()->shared<SharedResult>().taken();
+        }
         dispose();
 
         using Status = RunResult::Status;
-        result.errors = run.errors;
-        result.status = committed               ? Status::Succeeded
-                        : result.errors.empty() ? Status::Stopped
-                        : started               ? Status::Failed
-                                                : Status::NotStarted;
-        result.steps = outcomes();
-        result.total_milliseconds = run.elapsed_milliseconds();
-        run.tell_listeners(&RunListener::run_finished, result);
-        return result;
+        ended.status = committed              ? Status::Succeeded
+                       : ended.errors.empty() ? Status::Stopped
+                       : started_             ? Status::Failed
+                                              : Status::NotStarted;
+        ended.total_milliseconds = run.elapsed_milliseconds();
+        ended.result.succeeded = committed;
+        ended.result.stopped = ended.status == Status::Stopped;
+        ended.result.counters = counters_of(*run.scope.facts.document, ended.steps);
+        ended.result.counters.errors = std::ssize(ended.errors);
+        run.tell_listeners(&RunListener::run_finished, ended);
+        return ended;
     }
 
     void inspect(const Cancellation& stop, const std::function<void(Step&, Context&)>& visit) {
-        const StopRelay relay(stop, run);
+        const StopRelay relay(stop, [this] { run.stop(); });
         if (!prepare([](const StepCopy& copy) { return copy.defers_output(); })) {
             stop.check();
             throw Error(run.errors.empty() ? "the run was stopped" : run.errors.front());
@@ -115,7 +128,7 @@ public:
                 problems.insert(problems.end(), found.begin(), found.end());
             }
         }
-        return problems;
+        return run.scope.with_problems_of_children(std::move(problems));
     }
 
     std::vector<StepOutcome> outcomes() const {
@@ -186,8 +199,8 @@ private:
                 threads.emplace_back(work, std::ref(*copy));
             }
         } catch (const std::system_error& failure) {
-            run.fail(run.log, {fmt::format("cannot start a thread for each of {} step copies: {}", copies.size(),
-                                           failure.what())});
+            run.fail(run.scope.log, {fmt::format("cannot start a thread for each of {} step copies: {}", copies.size(),
+                                                 failure.what())});
         }
     }
 
@@ -209,6 +222,9 @@ private:
         run.shared.clear();
         run.files.reset();
     }
+
+    bool started_ = false;
+    std::int64_t start_milliseconds_ = 0;
 };
 
 Run::Run(const Transformation& transformation, const Registry& registry, RunOptions options)
@@ -217,7 +233,15 @@ Run::Run(const Transformation& transformation, const Registry& registry, RunOpti
 Run::~Run() = default;
 
 RunResult Run::execute(const Cancellation& stop) {
-    return driver_->execute(stop);
+    return conclude(perform(stop));
+}
+
+bool Run::perform(const Cancellation& stop) {
+    return driver_->perform(stop);
+}
+
+RunResult Run::conclude(bool may_commit) {
+    return driver_->conclude(may_commit);
 }
 
 void Run::inspect(const Cancellation& stop, const std::function<void(Step&, Context&)>& visit) {

@@ -1,34 +1,14 @@
 #pragma once
 
 #include "engine/base/cancellation.hpp"
-#include "engine/base/log.hpp"
 #include "engine/flow/listener.hpp"
+#include "engine/flow/run_options.hpp"
 #include "engine/flow/transformation.hpp"
 #include "engine/step/registry.hpp"
 
 #include <functional>
 
 namespace lather {
-
-struct RunOptions {
-    Variables variables;
-    /// Values of the transformation's parameters. Others are ignored.
-    std::vector<std::pair<std::string, std::string>> parameters;
-    std::vector<std::string> arguments;
-    std::optional<Instant> replay_date;
-    LogLevel level = LogLevel::Basic;
-    std::size_t batch_rows = 4096;
-    /// For the whole process, in bytes; 0 for a share of the machine's.
-    std::size_t memory = 0;
-    /// Streams that merge must agree in their fields' names too.
-    bool safe_mode = false;
-    /// All database work is one transaction, whatever the file says.
-    bool atomic = false;
-    /// Runs only this step and what feeds it, and writes nothing.
-    std::string preview_step;
-    /// They outlive the run.
-    std::vector<RunListener*> listeners;
-};
 
 struct RunResult {
     enum class Status { Succeeded, NotStarted, Failed, Stopped };
@@ -38,6 +18,9 @@ struct RunResult {
     std::vector<StepOutcome> steps;
     std::int64_t start_milliseconds = 0; ///< binding and starting
     std::int64_t total_milliseconds = 0;
+    /// For a caller. Its counters are those of the steps that the log table's settings name.
+    Result result;
+    bool gives_rows = false; ///< a step copied rows to the result, if only none
 };
 
 /// How far the sources have come.
@@ -57,6 +40,11 @@ public:
 
     /// Once. It returns when the run is over: finished, failed, or stopped by `stop`.
     RunResult execute(const Cancellation& stop);
+
+    /// The first half of execute(), for a child that must commit with its caller. It says whether all went well.
+    bool perform(const Cancellation& stop);
+    /// The second half: commits if it may and all went well, and disposes of the steps.
+    RunResult conclude(bool may_commit);
 
     /// Instead of execute(): binds every step, starting only those that must ask a server for their layout, and
     /// shows each step's first copy to `visit`. No row moves. Throws Error.

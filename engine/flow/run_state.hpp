@@ -1,10 +1,10 @@
 #pragma once
 
 #include "engine/flow/exchange.hpp"
+#include "engine/flow/graph.hpp"
 #include "engine/flow/run.hpp"
+#include "engine/flow/scope.hpp"
 #include "engine/io/file_journal.hpp"
-#include "engine/step/run_facts.hpp"
-#include "engine/value/conventions.hpp"
 
 #include <map>
 #include <typeindex>
@@ -32,18 +32,13 @@ struct RunState {
         }
     }
 
-    const Registry& registry;
-    const RunOptions options;
-    const std::string origin;
-    const Variables variables;
-    const Conventions conventions;
-    const Log log;
-    RunFacts facts;
+    Scope scope;
+    const RunOptions& options = scope.options;
+    std::deque<Scope> spliced; ///< the children whose steps are in the graph
     const Graph graph;
 
     Cancellation cancellation;
     std::atomic<bool> sources_stopped = false;
-    MemoryBudget memory;
     Exchange exchange;
 
     // Disposed of in the opposite order: steps first, files last.

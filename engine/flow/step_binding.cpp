@@ -23,11 +23,24 @@ std::string name_difference(const Schema& left, const Schema& right) {
     return {};
 }
 
+Schema renamed(Schema schema, const std::vector<Rename>& renames) {
+    for (const auto& [from, to, required] : renames) {
+        if (required || schema.find(from)) {
+            schema[within("renaming for the mapping", [&, &name = from] { return schema.index_of(name); })].name = to;
+        }
+    }
+    return schema;
+}
+
 } // namespace
 
 const Schema* StepCopy::Inlet::schema() const {
-    if (carries_errors) {
-        return source->rejected_known_ ? &source->rejected_ : nullptr;
+    // All but a deferred layout are settled when the source is bound.
+    if (!source->rejected_known_) {
+        return nullptr;
+    }
+    if (const Schema* const own = hop->carries_errors ? &source->rejected_ : source->outlets_.layout_of(*hop)) {
+        return own;
     }
     return source->output_known_ ? &source->output_ : nullptr;
 }
@@ -42,6 +55,7 @@ bool StepCopy::inputs_known() const {
 
 void StepCopy::bind() {
     std::vector<Inlet> main_inlets = inlets_;
+    std::erase_if(main_inlets, [](const Inlet& inlet) { return inlet.hop->unread; });
     for (const std::string& step : source_steps_) {
         for (const Inlet& claimed : inlets_from(step)) {
             std::erase_if(main_inlets, [&](const Inlet& inlet) { return inlet.queue == claimed.queue; });
@@ -96,11 +110,11 @@ void StepCopy::announce_output(Schema schema) {
 }
 
 StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
-    Stream stream{{}, inlets.empty() ? Schema() : *inlets.front().schema()};
+    Stream stream{{}, inlets.empty() ? Schema() : renamed(*inlets.front().schema(), inlets.front().hop->renames)};
     for (const Inlet& inlet : inlets) {
         std::string difference = stream.schema.layout_difference(*inlet.schema());
         if (difference.empty() && run_.options.safe_mode) {
-            difference = name_difference(stream.schema, *inlet.schema());
+            difference = name_difference(stream.schema, renamed(*inlet.schema(), inlet.hop->renames));
         }
         if (!difference.empty()) {
             stream.conflict = fmt::format("the rows from {} and {} differ in layout: {}",
@@ -113,16 +127,18 @@ StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
 }
 
 std::vector<StepCopy::Inlet> StepCopy::inlets_from(std::string_view step) const {
-    const auto index = run_.graph.find(step);
+    const auto index = run_.graph.find(step, scope());
     std::vector<Inlet> found;
     std::copy_if(inlets_.begin(), inlets_.end(), std::back_inserter(found),
-                 [&](const Inlet& inlet) { return index && &inlet.source->definition_ == &run_.graph.steps[*index]; });
+                 [&](const Inlet& inlet) { return inlet.hop->drawn_from.value_or(inlet.hop->from) == index; });
     return found;
 }
 
 Input StepCopy::add_side_stream(const std::vector<Inlet>& inlets) {
     side_streams_.push_back(stream_of(inlets));
-    return {side_streams_.size() - 1, inlets.front().source->identity_.name, side_streams_.back().checked_schema()};
+    const Hop& hop = *inlets.front().hop;
+    return {side_streams_.size() - 1, run_.graph.steps[hop.drawn_from.value_or(hop.from)].name,
+            side_streams_.back().checked_schema()};
 }
 
 Input StepCopy::input_from(std::string_view step) {
@@ -146,16 +162,20 @@ std::vector<Input> StepCopy::separate_inputs() {
     return inputs;
 }
 
+std::optional<Target> StepCopy::find_target(std::string_view step) const {
+    const auto index = run_.graph.find(step, scope());
+    return index ? outlets_.find(*index) : std::nullopt;
+}
+
 Target StepCopy::target(std::string_view step) {
-    const auto index = run_.graph.find(step);
-    if (const auto found = index ? outlets_.find(run_.graph.steps[*index]) : std::nullopt) {
+    if (const auto found = find_target(step)) {
         return *found;
     }
     throw Error(fmt::format("it sends rows to {}, but no enabled hop leads there", in_quotes(step)));
 }
 
 void StepCopy::require_step(std::string_view step) const {
-    run_.graph.index_of(step);
+    run_.graph.index_of(step, scope());
 }
 
 void StepCopy::set_rejected(Schema schema) {
@@ -165,7 +185,8 @@ void StepCopy::set_rejected(Schema schema) {
 
 void StepCopy::warn(std::string message) {
     log_.detailed(message);
-    warnings_.push_back({std::move(message), definition_.name, definition_.element->line, {}, true});
+    warnings_.push_back(
+        {std::move(message), definition_.name, definition_.element->line, {}, true, scope().definition.origin()});
 }
 
 } // namespace lather

@@ -95,6 +95,13 @@ void StepCopy::emit(const Batch& output, const Batch& input, Faults faults) {
     send_to_error_hop(input, faults, before);
 }
 
+void StepCopy::emit_apart(Target target, const Batch& batch) {
+    run_.cancellation.check();
+    in_slices(batch, batch_rows(), [&](const Batch& slice) {
+        counts_.written += static_cast<std::int64_t>(outlets_.send_to(target, slice));
+    });
+}
+
 void StepCopy::reject(const Batch& input, Faults faults) {
     if (!faults.empty()) {
         sort_by_row(faults);
@@ -155,7 +162,7 @@ void StepCopy::route(const Batch& batch, std::span<const Route> routes) {
 }
 
 std::vector<StepOutcome> StepCopy::wait_for(std::string_view step, int copy) {
-    const auto& copies = run_.copies[run_.graph.index_of(step)];
+    const auto& copies = run_.copies[run_.graph.index_of(step, scope())];
     if (copy >= std::ssize(copies)) {
         throw Error(
             fmt::format("step {} has no copy {}: its copies are 0 to {}", in_quotes(step), copy, copies.size() - 1));

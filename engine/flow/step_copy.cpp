@@ -9,8 +9,9 @@
 namespace lather {
 namespace {
 
-Variables with_step_variables(Variables variables, const StepIdentity& step) {
-    variables.set("Internal.Step.Name", step.name);
+Variables with_step_variables(const StepDefinition& definition, const StepIdentity& step) {
+    Variables variables = definition.scope->variables();
+    variables.set("Internal.Step.Name", definition.name);
     variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
     variables.set("Internal.Step.Unique.Number", std::to_string(step.copy));
     variables.set("Internal.Step.Unique.Count", std::to_string(step.copies));
@@ -25,13 +26,14 @@ Variables with_step_variables(Variables variables, const StepIdentity& step) {
 
 StepCopy::StepCopy(RunState& run, const StepDefinition& definition, int copy)
     : run_(run), definition_(definition),
-      worker_(run.exchange.add_worker()), identity_{definition.name, copy, definition.copies,
+      worker_(run.exchange.add_worker()), identity_{definition.scope->step_prefix + definition.name, copy,
+                                                    definition.copies,
                                                     definition.partitioning.partitions.empty()
                                                         ? ""
                                                         : definition.partitioning.partitions[copy]},
-      variables_(with_step_variables(run.variables, identity_)),
-      log_(run.log.about(fmt::format("{}.{}", definition.name, copy))), outlets_(run.exchange, definition.deals_rows),
-      error_outlets_(run.exchange, true) {}
+      variables_(with_step_variables(definition, identity_)),
+      log_(run.scope.log.about(fmt::format("{}.{}", identity_.name, copy))),
+      outlets_(run.exchange, definition.deals_rows), error_outlets_(run.exchange, true) {}
 
 void StepCopy::connect(RunState& run, const Hop& hop) {
     const StepDefinition& from = run.graph.steps[hop.from];
@@ -44,25 +46,25 @@ void StepCopy::connect(RunState& run, const Hop& hop) {
         for (const auto& consumer : run.copies[hop.to]) {
             if (!in_pairs || consumer->identity_.copy == producer->identity_.copy) {
                 queues.push_back(run.exchange.connect(producer->worker_, consumer->worker_));
-                consumer->inlets_.push_back({queues.back(), producer.get(), hop.carries_errors});
+                consumer->inlets_.push_back({queues.back(), producer.get(), &hop});
                 consumer->is_source_ = false;
             }
         }
         Outlets& outlets = hop.carries_errors ? producer->error_outlets_ : producer->outlets_;
-        outlets.add(to, std::move(queues), partitions ? &to.partitioning : nullptr);
+        outlets.add(hop, to, std::move(queues), partitions ? &to.partitioning : nullptr);
     }
 }
 
 void StepCopy::read_options() {
-    const StepType& type = run_.registry.at(definition_.type).type;
+    const StepType& type = scope().registry.at(definition_.type).type;
     error_code_ = type.info.error_code;
     options_ = type.make_options();
-    OptionReader reader(*definition_.element, variables_, run_.facts.checking);
+    OptionReader reader(*definition_.element, variables_, run_facts().checking);
     options_->describe(reader);
     source_steps_ = reader.source_steps();
     guesswork_ = reader.met_unset_variable();
     if (definition_.error_handling) {
-        OptionReader error_reader(*definition_.error_handling, variables_, run_.facts.checking);
+        OptionReader error_reader(*definition_.error_handling, variables_, run_facts().checking);
         error_handling_.describe(error_reader);
     }
 }
@@ -88,7 +90,9 @@ void StepCopy::run() {
 
 bool StepCopy::prepare_late() {
     for (const Inlet& inlet : inlets_) {
-        run_.exchange.wait_until(worker_, inlet.source->worker_, Exchange::Stage::LayoutKnown);
+        if (!inlet.schema()) {
+            run_.exchange.wait_until(worker_, inlet.source->worker_, Exchange::Stage::LayoutKnown);
+        }
     }
     // A source that ended without a layout had no rows either.
     std::erase_if(inlets_, [](const Inlet& inlet) { return !inlet.schema(); });
@@ -108,6 +112,13 @@ void StepCopy::move_rows() {
         }
     } catch (const SourceStopped&) {
         log_.detailed("Stopped early, as another step asked");
+    }
+    // A step whose child is spliced in ends only when the child has.
+    const auto own = static_cast<std::size_t>(&definition_ - run_.graph.steps.data());
+    for (std::size_t inner = own - definition_.inner_steps; inner < own; ++inner) {
+        for (const auto& copy : run_.copies[inner]) {
+            run_.exchange.wait_until(worker_, copy->worker_, Exchange::Stage::Ended);
+        }
     }
     error_handling_.note_rows_seen(rejects_own_rows_ ? counts_.passed_on : counts_.read);
 }
@@ -154,13 +165,8 @@ bool StepCopy::attempt(void (StepCopy::*part)()) {
 }
 
 Problem StepCopy::problem_from(const std::exception& failure) const {
-    Problem problem{failure.what(), definition_.name, definition_.element->line};
-    if (const auto* const option = dynamic_cast<const OptionError*>(&failure)) {
-        problem.line = option->line;
-        problem.lacking = option->lacking.empty() ? "" : fmt::format("{}: {}", definition_.type, option->lacking);
-    } else if (dynamic_cast<const std::bad_alloc*>(&failure)) {
-        problem.message = "out of memory: a lower --memory makes steps spill to disk sooner";
-    } else if (!run_.registry.find(definition_.type)) {
+    Problem problem = scope().problem_from(failure, *definition_.element);
+    if (!scope().registry.find(definition_.type)) {
         problem.lacking = "step " + definition_.type;
     }
     return problem;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/flow/error_handling.hpp"
+#include "engine/flow/host.hpp"
 #include "engine/flow/outlets.hpp"
 #include "engine/flow/run_state.hpp"
 
@@ -8,7 +9,7 @@ namespace lather {
 
 /// One copy of one step: it holds the Step, and is all that the Step sees of the engine.
 /// step_copy.cpp has its life cycle, step_binding.cpp its Binding side, and step_context.cpp its Context side.
-class StepCopy final : public Binding, public Context {
+class StepCopy final : public Binding, public Context, public StepHost {
 public:
     StepCopy(RunState& run, const StepDefinition& definition, int copy);
 
@@ -49,11 +50,11 @@ public:
     // Environment
     const StepIdentity& identity() const override { return identity_; }
     const Variables& variables() const override { return variables_; }
-    const Conventions& conventions() const override { return run_.conventions; }
-    const RunFacts& run_facts() const override { return run_.facts; }
+    const Conventions& conventions() const override { return scope().conventions; }
+    const RunFacts& run_facts() const override { return scope().facts; }
     const Log& log() const override { return log_; }
     const Cancellation& cancellation() const override { return run_.cancellation; }
-    MemoryBudget& memory() const override { return run_.memory; }
+    MemoryBudget& memory() const override { return scope().memory(); }
     std::size_t batch_rows() const override { return run_.options.batch_rows; }
 
     // Binding
@@ -88,12 +89,19 @@ public:
     [[noreturn]] void stop_run() override;
     FileJournal& files() override { return run_.files.value(); }
 
+    // StepHost
+    Scope& scope() const override { return *definition_.scope; }
+    std::optional<Target> find_target(std::string_view step) const override;
+    void set_apart(Target target, Schema layout) override { outlets_.set_apart(target, std::move(layout), *this); }
+    std::size_t target_count() const override { return outlets_.size(); }
+    void emit_apart(Target target, const Batch& batch) override;
+
 private:
     /// One queue that leads here.
     struct Inlet {
         Exchange::QueueId queue;
         const StepCopy* source;
-        bool carries_errors;
+        const Hop* hop;
 
         /// Null until the source knows it.
         const Schema* schema() const;

@@ -23,6 +23,14 @@ std::string absolute_path(std::string_view name) {
     return path.has_filename() ? path : path.parent_path();
 }
 
+std::string file_url(std::string_view path) {
+    std::string url = "file://";
+    for (const char character : path) {
+        url += character == '%' ? "%25" : std::string(1, character);
+    }
+    return url;
+}
+
 std::string base_name(std::string_view path) {
     return std::string(path.substr(path.rfind('/') + 1));
 }

@@ -10,6 +10,8 @@ namespace lather {
 
 /// Of a path or `file:` URL: from the root, without `.`, `..` or a final slash. Throws as local_path does.
 std::string absolute_path(std::string_view name);
+/// Of an absolute path: the `file:` URL that local_path turns back into it.
+std::string file_url(std::string_view path);
 /// What follows the last slash.
 std::string base_name(std::string_view path);
 /// Of an absolute path.

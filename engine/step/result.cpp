@@ -2,14 +2,14 @@
 
 #include "engine/data/converter.hpp"
 #include "engine/data/spill.hpp"
-#include "engine/io/file_name.hpp"
+#include "engine/io/paths.hpp"
 #include "engine/step/context.hpp"
 #include "engine/step/run_facts.hpp"
 #include "engine/step/shared_result.hpp"
 #include "engine/value/calendar.hpp"
 
+#include <algorithm>
 #include <array>
-#include <filesystem>
 #include <unordered_map>
 
 namespace lather {
@@ -19,27 +19,37 @@ std::string_view result_file_code(ResultFile::Kind kind) {
     return codes.at(static_cast<std::size_t>(kind));
 }
 
-struct ResultFiles::Table {
+struct ResultFiles::Additions {
+    std::mutex mutex;
     std::vector<ResultFile> files;
-    std::unordered_map<std::string, std::size_t> places;
+    std::size_t tidy_at = 0; ///< the length at which files that were added again are weeded out
 };
 
-ResultFiles::Table& ResultFiles::own_table() {
-    if (table_.use_count() != 1) {
-        table_ = table_ ? std::make_shared<Table>(*table_) : std::make_shared<Table>();
-    }
-    return *table_;
-}
-
 void ResultFiles::add(ResultFile file) {
-    Table& table = own_table();
-    const auto [place, is_new] = table.places.try_emplace(file.path, table.files.size());
-    (is_new ? table.files.emplace_back() : table.files[place->second]) = std::move(file);
+    if (additions_) {
+        const std::lock_guard lock(additions_->mutex);
+        if (length_ == additions_->files.size() && length_ < additions_->tidy_at) {
+            additions_->files.push_back(std::move(file));
+            ++length_;
+            distinct_.reset();
+            return;
+        }
+    }
+    constexpr std::size_t least_room = 64;
+    auto own = std::make_shared<Additions>();
+    std::ranges::copy(all(), std::back_inserter(own->files));
+    own->files.push_back(std::move(file));
+    length_ = own->files.size();
+    own->tidy_at = 2 * length_ + least_room;
+    additions_ = std::move(own);
+    distinct_.reset();
 }
 
 void ResultFiles::add(const ResultFiles& others) {
-    if (!table_ || table_ == others.table_) {
-        table_ = others.table_;
+    if (!additions_ || additions_ == others.additions_) {
+        additions_ = others.additions_;
+        length_ = std::max(length_, others.length_);
+        distinct_.reset();
         return;
     }
     for (const ResultFile& file : others.all()) {
@@ -58,13 +68,36 @@ void ResultFiles::remove_if(const std::function<bool(const ResultFile&)>& unwant
 }
 
 std::span<const ResultFile> ResultFiles::all() const {
-    return table_ ? table_->files : std::span<const ResultFile>();
+    if (!additions_) {
+        return {};
+    }
+    const std::lock_guard lock(additions_->mutex);
+    if (!distinct_) {
+        std::vector<ResultFile> files;
+        std::unordered_map<std::string_view, std::size_t> places;
+        for (const ResultFile& file : std::span(additions_->files).first(length_)) {
+            const auto [place, is_new] = places.try_emplace(file.path, files.size());
+            (is_new ? files.emplace_back() : files[place->second]) = file;
+        }
+        distinct_ = std::make_shared<const std::vector<ResultFile>>(std::move(files));
+    }
+    return *distinct_;
+}
+
+std::optional<std::vector<ResultFile>> ResultFiles::added_to(const ResultFiles& earlier) const {
+    if (!additions_ || additions_ != earlier.additions_ || length_ < earlier.length_) {
+        return std::nullopt;
+    }
+    const std::lock_guard lock(additions_->mutex);
+    const auto added = std::span(additions_->files).subspan(earlier.length_, length_ - earlier.length_);
+    return std::vector(added.begin(), added.end());
 }
 
 struct ResultRows::Part {
     Schema schema;
-    Batch few;
-    std::shared_ptr<const BatchStore> many;
+    Batch held;
+    std::shared_ptr<const BatchStore> store; ///< which has the batch instead
+    std::size_t index = 0;
 };
 
 void ResultRows::add(Schema schema, Batch rows) {
@@ -74,10 +107,11 @@ void ResultRows::add(Schema schema, Batch rows) {
     }
 }
 
-void ResultRows::add(Schema schema, std::shared_ptr<const BatchStore> store, std::size_t rows) {
-    if (rows > 0) {
-        size_ += rows;
-        parts_.push_back(std::make_shared<Part>(Part{std::move(schema), Batch(), std::move(store)}));
+void ResultRows::add(Schema schema, const std::shared_ptr<BatchStore>& store, Batch rows) {
+    if (!rows.empty()) {
+        size_ += rows.rows();
+        parts_.push_back(std::make_shared<Part>(Part{std::move(schema), Batch(), store, store->size()}));
+        store->push(std::move(rows));
     }
 }
 
@@ -92,14 +126,9 @@ const Schema& ResultRows::schema() const {
 }
 
 bool ResultRows::all_of(const std::function<bool(const Schema&, const Batch&)>& visit) const {
-    for (const auto& part : parts_) {
-        for (std::size_t index = 0; index < (part->many ? part->many->size() : 1); ++index) {
-            if (!visit(part->schema, part->many ? part->many->at(index) : part->few)) {
-                return false;
-            }
-        }
-    }
-    return true;
+    return std::ranges::all_of(parts_, [&](const auto& part) {
+        return visit(part->schema, part->store ? part->store->at(part->index) : part->held);
+    });
 }
 
 void ResultRows::for_each_batch(const Visit& visit) const {
@@ -138,17 +167,12 @@ std::vector<std::string> row_strings(const Schema& schema, const Batch& row, con
 }
 
 ResultFile result_file(const Environment& adder, const std::string& path, std::string comment, ResultFile::Kind kind) {
-    return {std::filesystem::absolute(local_path(path)).lexically_normal(),
-            kind,
-            adder.run_facts().name,
-            adder.identity().name,
-            std::move(comment),
+    return {absolute_path(path), kind, adder.run_facts().name, adder.identity().name, std::move(comment),
             current_instant()};
 }
 
 void add_result_file(Context& context, const std::string& path, std::string comment, ResultFile::Kind kind) {
-    context.shared<SharedResult>().change(
-        [&](Result& result) { result.files.add(result_file(context, path, std::move(comment), kind)); });
+    context.shared<SharedResult>().add(result_file(context, path, std::move(comment), kind));
 }
 
 } // namespace lather

@@ -35,12 +35,15 @@ public:
     void add(const ResultFiles& others);
     void remove_if(const std::function<bool(const ResultFile&)>& unwanted);
     std::span<const ResultFile> all() const;
+    /// What was added to a copy of `earlier` to make these, if that is how they came about.
+    std::optional<std::vector<ResultFile>> added_to(const ResultFiles& earlier) const;
 
 private:
-    struct Table;
-    Table& own_table();
-
-    std::shared_ptr<Table> table_;
+    // A loop copies and extends its files for every run, so copies share one list of additions, each up to a length.
+    struct Additions;
+    std::shared_ptr<Additions> additions_;
+    std::size_t length_ = 0;
+    mutable std::shared_ptr<const std::vector<ResultFile>> distinct_;
 };
 
 /// Rows in order. As in Kettle, they need not all have one layout. Copies are cheap and independent.
@@ -50,8 +53,8 @@ public:
 
     /// For a few rows, which stay in memory.
     void add(Schema schema, Batch rows);
-    /// For any number. Nothing may change the store afterwards.
-    void add(Schema schema, std::shared_ptr<const BatchStore> store, std::size_t rows);
+    /// For any number: it puts them in `store`, which nothing may change once other threads read the rows.
+    void add(Schema schema, const std::shared_ptr<BatchStore>& store, Batch rows);
     void add(const ResultRows& others);
 
     std::size_t size() const { return size_; }

@@ -7,11 +7,11 @@
 
 namespace lather {
 
-/// What is the same for every step of one run.
+/// What is the same for every step of one transformation, or every entry of one job.
 struct RunFacts {
-    std::string name; ///< of the transformation
+    std::string name;
     std::string file; ///< its absolute path, or empty
-    /// The <transformation> element, with the connections and partition schemas of shared.xml added.
+    /// The root element, with the connections and partition schemas of shared.xml added.
     std::shared_ptr<const Node> document;
     std::vector<std::string> arguments;
     Instant started;
@@ -21,6 +21,7 @@ struct RunFacts {
     Instant range_start;
     Instant range_end;
     bool transactional = false; ///< all database work is one transaction for each connection
+    bool spliced = false;       ///< steps of other documents take part in the run, through a Mapping
     bool checking = false;      ///< steps are only bound, so an unset variable is no fault
 };
 

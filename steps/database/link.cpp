@@ -76,7 +76,7 @@ bool Link::is_shared() const {
                (settings_.kind == DatabaseKind::SQLite || same_name(connection, settings_.name) ||
                 connection.find('$') != std::string_view::npos);
     };
-    return environment_.identity().copies > 1 ||
+    return environment_.identity().copies > 1 || environment_.run_facts().spliced ||
            std::ranges::count_if(environment_.run_facts().document->find_all("step"), may_share) > 1;
 }
 

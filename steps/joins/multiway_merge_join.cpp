@@ -1,4 +1,5 @@
 #include "engine/base/text.hpp"
+#include "engine/base/variables.hpp"
 #include "engine/step/run_facts.hpp"
 #include "steps/joins/merge_joiner.hpp"
 
@@ -30,9 +31,10 @@ struct Options {
 };
 
 bool is_switched_off(const std::string& source, const Binding& binding) {
+    const std::string own_name = binding.variables().find("Internal.Step.Name").value_or("");
     bool off = false;
     for (const Node* const hop : binding.run_facts().document->find_all("order/hop")) {
-        if (same_name(hop->text_at("from"), source) && same_name(hop->text_at("to"), binding.identity().name)) {
+        if (same_name(hop->text_at("from"), source) && same_name(hop->text_at("to"), own_name)) {
             if (!same_name(hop->text_at("enabled"), "N")) {
                 return false;
             }

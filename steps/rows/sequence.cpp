@@ -1,6 +1,7 @@
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
-#include "engine/step/step.hpp"
+#include "engine/flow/host.hpp"
+#include "engine/flow/scope.hpp"
 #include "engine/value/default_masks.hpp"
 #include "steps/database/chosen_step.hpp"
 #include "steps/database/database_sequence.hpp"
@@ -85,7 +86,8 @@ public:
             throw Error("neither a counter nor a database sequence is chosen");
         }
         const std::string& name = options.counter_name.empty() ? options.field : options.counter_name;
-        counter_ = &binding.shared<Counter>(name);
+        // Each use of a mapping has counters of its own.
+        counter_ = &binding.shared<Counter>(scope_of(binding).step_prefix + name);
         if (!counter_->define(range_)) {
             throw Error("another step has counter " + in_quotes(name) + " with another start, increment or maximum");
         }

@@ -2,11 +2,12 @@
 
 #include "engine/base/error.hpp"
 #include "engine/base/host.hpp"
-#include "engine/base/variables.hpp"
+#include "engine/base/text.hpp"
 #include "engine/base/version.hpp"
 #include "engine/data/converter.hpp"
 #include "engine/data/memory.hpp"
-#include "engine/step/run_facts.hpp"
+#include "engine/flow/host.hpp"
+#include "engine/flow/scope.hpp"
 #include "engine/value/date_names.hpp"
 
 #include <arpa/inet.h>
@@ -116,20 +117,54 @@ Facts run_facts() {
     return facts;
 }
 
-/// What Kettle tells a transformation that no job has started.
+/// The range of the root job, or null if no job has started the transformation.
+auto job_range(Instant RunFacts::*end) {
+    return [end](Run run) {
+        Value value;
+        for (const Scope* job = scope_of(run).parent_job(); job; job = job->parent_job()) {
+            value = job->facts.*end;
+        }
+        return value;
+    };
+}
+
+/// That of the outermost job that passes its id down, or else the run's own.
+Value job_batch_id(Run run) {
+    std::int64_t id = run.run_facts().batch_id;
+    for (const Scope* job = scope_of(run).parent_job();
+         job && same_name(job->facts.document->text_at("pass_batchid"), "Y"); job = job->parent_job()) {
+        id = job->facts.batch_id > 0 ? job->facts.batch_id : id;
+    }
+    return id;
+}
+
 void add_job_facts(Facts& facts) {
     using enum Type;
-    facts.insert(facts.end(), {{"job start date range", Date, always({})},
-                               {"job end date range", Date, always({})},
-                               {"job batch ID", Integer, [](Run run) { return run.run_facts().batch_id; }},
-                               {"previous result result", Boolean, always(false)},
-                               {"previous result is stopped", Boolean, always(false)},
+    facts.insert(facts.end(), {{"job start date range", Date, job_range(&RunFacts::range_start)},
+                               {"job end date range", Date, job_range(&RunFacts::range_end)},
+                               {"job batch ID", Integer, job_batch_id},
                                {"previous result log text", String, always({})}});
-    for (const char* const count :
-         {"exist status", "entry nr", "nr errors", "nr rows", "nr files", "nr files retrieved", "nr lines input",
-          "nr lines output", "nr lines read", "nr lines updated", "nr lines written", "nr lines deleted",
-          "nr lines rejected", "nr lines rejeted"}) {
-        facts.push_back({fmt::format("previous result {}", count), Integer, always(std::int64_t{0})});
+    const auto add = [&](std::string_view name, Type type, auto of_result) {
+        facts.push_back({fmt::format("previous result {}", name), type,
+                         [of_result](Run run) -> Value { return of_result(scope_of(run).options.previous); }});
+    };
+    add("result", Boolean, [](const Result& result) { return result.succeeded; });
+    add("is stopped", Boolean, [](const Result& result) { return result.stopped; });
+    add("exist status", Integer, [](const Result& result) { return std::int64_t{result.exit_status}; });
+    add("entry nr", Integer, [](const Result& result) { return result.entry_number; });
+    add("nr rows", Integer, [](const Result& result) { return static_cast<std::int64_t>(result.rows.size()); });
+    add("nr files", Integer, [](const Result& result) { return std::ssize(result.files.all()); });
+    add("nr files retrieved", Integer, [](const Result& result) { return result.files_retrieved; });
+    add("nr lines deleted", Integer, [](const Result& result) { return result.deleted; });
+    for (const auto& [name, counter] : {std::pair{"nr errors", &Counters::errors},
+                                        {"nr lines input", &Counters::input},
+                                        {"nr lines output", &Counters::output},
+                                        {"nr lines read", &Counters::read},
+                                        {"nr lines updated", &Counters::updated},
+                                        {"nr lines written", &Counters::written},
+                                        {"nr lines rejected", &Counters::rejected},
+                                        {"nr lines rejeted", &Counters::rejected}}) {
+        add(name, Integer, [member = counter](const Result& result) { return result.counters.*member; });
     }
 }
 

@@ -47,7 +47,8 @@ def run_case(name, scratch, *arguments, variables=None):
     before = snapshot(work)
     done = subprocess.run([LATHER, "run", case.get("file", "main.ktr"), "--capture", capture, *parameters, *arguments],
                           cwd=work, stdin=subprocess.DEVNULL, capture_output=True, timeout=120,
-                          env=os.environ | {"KETTLE_HOME": str(scratch), "TZ": case.get("tz", "UTC")})
+                          env=os.environ | {"KETTLE_HOME": str(scratch), "XDG_STATE_HOME": str(scratch / "state"),
+                                            "TZ": case.get("tz", "UTC")})
     after = snapshot(work)
     log = (done.stdout + done.stderr).decode(errors="replace")
     assert done.returncode in (0, 1) and "Sanitizer" not in log and "runtime error" not in log, log
