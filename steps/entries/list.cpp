@@ -6,6 +6,7 @@ EntryType simple_eval_entry();
 EntryType write_to_log_entry();
 EntryType message_box_entry();
 EntryType delay_entry();
+EntryType shell_entry();
 
 EntryType file_exists_entry();
 EntryType files_exist_entry();
@@ -43,8 +44,8 @@ EntryType sftp_put_entry();
 StepType mail_type();
 
 void add_entries(Registry& registry) {
-    registry.job_entries.add("Job entries: general",
-                             {simple_eval_entry(), write_to_log_entry(), message_box_entry(), delay_entry()});
+    registry.job_entries.add("Job entries: general", {simple_eval_entry(), write_to_log_entry(), message_box_entry(),
+                                                      delay_entry(), shell_entry()});
     registry.job_entries.add("Job entries: files",
                              {file_exists_entry(), files_exist_entry(), folder_is_empty_entry(),
                               eval_files_metrics_entry(), wait_for_file_entry(), create_file_entry(),
