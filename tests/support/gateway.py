@@ -69,3 +69,13 @@ def write_config(folder, sql="", models=None, source=None, **settings):
 def gateway_on(folder, sql="", models=None, source=None, port=0, **settings):
     """A Gateway on write_config(...)."""
     return Gateway(folder, "--config", write_config(folder, sql, models, source, **settings), port=port)
+
+
+def source_for(database, odbc=False):
+    """The `source` for a database of support.databases."""
+    given = database.variables()
+    if odbc:
+        return {"type": database.kind, "database": None, "user": given["DB_USER"], "password": given["DB_PASSWORD"],
+                "odbc": "Driver=PostgreSQL Unicode;Server={DB_HOST};Port={DB_PORT};Database={DB_NAME}".format(**given)}
+    return {"type": database.kind, "database": given["DB_NAME"], "host": given.get("DB_HOST"),
+            "port": given.get("DB_PORT"), "user": given.get("DB_USER"), "password": given.get("DB_PASSWORD")}
