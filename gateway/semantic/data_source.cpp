@@ -58,8 +58,10 @@ std::vector<std::string> DataSource::model_paths() const {
 }
 
 void DataSource::load(const std::string& path, std::map<std::string, ModelFile>& files) {
+    // The connection comes first, so that a file is tried again after the database was down.
+    const auto database = readers_.lease(stop_);
     files[path].content = read_file(path);
-    auto model = std::make_shared<const Model>(read_model(path, *readers_.lease(stop_)));
+    auto model = std::make_shared<const Model>(read_model(path, *database));
     for (const auto& [other_path, other] : files) {
         if (other_path != path && other.model &&
             (same_name(other.model->name, model->name) || same_name(other.model->id, model->id))) {
@@ -70,12 +72,21 @@ void DataSource::load(const std::string& path, std::map<std::string, ModelFile>&
 }
 
 void DataSource::reload() {
-    const std::vector<std::string> paths = model_paths();
+    std::map<std::string, std::string> contents;
+    for (const std::string& path : model_paths()) {
+        if (std::filesystem::is_regular_file(path)) {
+            contents[path] = read_file(path);
+        }
+    }
+    // A file that is half saved could be a sound model without its rules, so wait until all have settled.
+    if (contents != std::exchange(last_seen_, contents)) {
+        return;
+    }
     std::map<std::string, ModelFile> files = files_;
-    std::erase_if(files, [&](const auto& file) { return !std::ranges::binary_search(paths, file.first); });
-    for (const std::string& path : paths) {
+    std::erase_if(files, [&](const auto& file) { return !contents.contains(file.first); });
+    for (const auto& [path, content] : contents) {
         try {
-            if (std::filesystem::exists(path) && read_file(path) != files[path].content) {
+            if (content != files[path].content) {
                 load(path, files);
                 log_.basic("Loaded " + path);
             }

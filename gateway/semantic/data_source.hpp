@@ -34,7 +34,8 @@ public:
     /// By "SmartModel^ID", "Table^NAME", or a bare name. Throws a Refusal that offers the nearest names.
     ModelView find(std::string_view id, const Identity& caller);
 
-    /// Reads the model files that changed. A broken one is logged, and its last good model stays. For one thread.
+    /// Reads the model files that changed before the last call. A broken one is logged, and its last good model
+    /// stays. For one thread.
     void reload();
 
 private:
@@ -59,6 +60,7 @@ private:
     Cancellation stop_;
     ConnectionPool readers_;
     ConnectionPool writers_;
+    std::map<std::string, std::string> last_seen_; ///< by reload()
     mutable std::mutex mutex_;
     std::map<std::string, ModelFile> files_;
     std::map<std::string, KnownTable> known_tables_;

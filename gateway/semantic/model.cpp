@@ -84,7 +84,7 @@ TableInfo find_table(Database& database, std::string_view code) {
     const auto name_of = [](const TableEntry& entry) { return entry.name.name; };
     std::vector<TableEntry> tables = database.list_tables();
     std::string schema;
-    if (const std::size_t dot = code.find('.'); dot != code.npos && !find_name(tables, code, name_of)) {
+    if (const std::size_t dot = code.find('.'); dot < code.size() - 1 && !find_name(tables, code, name_of)) {
         schema = code.substr(0, dot);
         code.remove_prefix(dot + 1);
         tables = database.list_tables(schema);

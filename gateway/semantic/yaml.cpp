@@ -11,6 +11,19 @@
 #include <yaml-cpp/yaml.h>
 
 namespace lather::gateway {
+namespace {
+
+/// The library's messages do not name what cannot be seen in an editor.
+std::string_view likely_cause(std::string_view text) {
+    const auto has = [&](std::string_view part) { return text.find(part) != text.npos; };
+    return has("\n\t") || has(" \t") ? " (indent with blanks, not tabs)"
+           : has("\u00A0")           ? " (the file has a no-break space)"
+           : has("\r") && !has("\n") ? " (its lines end in CR alone)"
+           : text.starts_with("```") ? " (remove the ``` lines)"
+                                     : "";
+}
+
+} // namespace
 
 /// Copies the library's tree, with limits, since aliases can make it endless.
 class YamlReader {
@@ -60,11 +73,13 @@ private:
 
 Yaml Yaml::load(const std::string& path) {
     const std::string bytes = read_file(path);
+    const std::string text = within(path, [&] { return decode_text(bytes); });
     std::vector<YAML::Node> documents;
     try {
-        documents = YAML::LoadAll(within(path, [&] { return decode_text(bytes, ""); }));
+        documents = YAML::LoadAll(text);
     } catch (const YAML::Exception& error) {
-        throw Error(fmt::format("{}:{}: malformed YAML: {}", path, error.mark.line + 1, error.msg));
+        throw Error(
+            fmt::format("{}:{}: malformed YAML: {}{}", path, error.mark.line + 1, error.msg, likely_cause(text)));
     }
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) {

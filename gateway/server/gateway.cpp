@@ -101,9 +101,9 @@ Admission Gateway::admit(const RequestHead& head) {
 void Gateway::maintain() {
     for (;;) {
         try {
-            closing_.sleep(500);
-            service_.maintain();
+            closing_.sleep(400);
             users_.reload();
+            service_.maintain();
         } catch (const Cancelled&) {
             return;
         } catch (const std::exception& failure) {

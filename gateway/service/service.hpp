@@ -47,7 +47,7 @@ public:
     static Reply fault(std::string_view code, std::string_view message);
 
     Reply answer(std::string request, std::string_view charset, const Caller& caller);
-    /// Drops what lay idle too long, and reads changed models. One thread calls it about once a second.
+    /// Drops what lay idle too long, and reads changed models. One thread calls it a few times a second.
     void maintain();
     /// Stops every query and write, so that calls in progress return.
     void close();

@@ -23,10 +23,18 @@ std::string Sessions::add(const std::string& owner, std::shared_ptr<Session> ses
     randombytes_buf(id.data(), id.size());
     id = to_hex(id);
     const std::scoped_lock lock(mutex_);
-    const auto is_owners = [&](const auto& entry) {
-        return entry.second.owner == owner && entry.second.session->is_open();
-    };
-    if (std::ranges::count_if(entries_, is_owners) >= most_open_) {
+    std::int64_t open = 0;
+    std::vector<decltype(entries_)::iterator> finished;
+    for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+        if (entry->second.owner == owner) {
+            entry->second.session->is_open() ? void(++open) : finished.push_back(entry);
+        }
+    }
+    constexpr std::size_t most_finished = 1000;
+    if (finished.size() >= most_finished) {
+        entries_.erase(*std::ranges::min_element(finished, {}, [](const auto& entry) { return entry->second.used; }));
+    }
+    if (open >= most_open_) {
         throw Refusal(Refusal::Reason::Busy,
                       fmt::format("this login is at its limit of {} (limits.{}): close a {}, or wait until one expires",
                                   most_open_, limit_name_, kind_));

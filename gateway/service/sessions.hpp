@@ -36,7 +36,7 @@ public:
 
     /// Makes its work, and the calls that wait for it, end soon. Safe on any thread.
     virtual void cancel() const = 0;
-    /// Whether it counts against its user's limit.
+    /// Whether it counts against its user's limit. Of the others, each user's latest are kept for retries.
     virtual bool is_open() const { return true; }
 };
 
