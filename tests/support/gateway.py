@@ -5,14 +5,18 @@ import sqlite3
 import subprocess
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
+from support.database_servers import Database
 from support.program import LATHER
+
+Settings = dict[str, Any] | None
 
 
 class Gateway:
     """A server on a free port, at `.url`. Use it in a `with`. Its log and temporary files are in `folder`."""
 
-    def __init__(self, folder, *arguments, port=0, env=None):
+    def __init__(self, folder: Path | str, *arguments: object, port: int = 0, env: Settings = None) -> None:
         self.folder = Path(folder)
         self.log_file = self.folder / "gateway.log"
         self.scratch = self.folder / "gateway-tmp"
@@ -21,23 +25,24 @@ class Gateway:
             self.process = subprocess.Popen(
                 [LATHER, "serve", "--port", str(port), *map(str, arguments)], stdout=subprocess.PIPE, stderr=log,
                 text=True, env=os.environ | {"TMPDIR": str(self.scratch)} | (env or {}))
-        line = self.process.stdout.readline()
+        assert self.process.stdout
+        with self.process.stdout as output:
+            line = output.readline()
         assert line.startswith("Serving "), self.log()
         self.url = line.split()[1]
         self.port = int(self.url.split(":")[2].split("/")[0])
 
-    def log(self):
+    def log(self) -> str:
         return self.log_file.read_text()
 
-    def kill(self):
+    def kill(self) -> None:
         self.process.kill()
         self.process.wait()
 
-    def __enter__(self):
+    def __enter__(self) -> "Gateway":
         return self
 
-    def __exit__(self, *_):
-        self.process.stdout.close()
+    def __exit__(self, *_: object) -> None:
         if self.process.returncode is None:
             self.process.terminate()
             try:
@@ -46,11 +51,12 @@ class Gateway:
                 self.kill()
 
 
-def demo_gateway(folder):
+def demo_gateway(folder: Path | str) -> Gateway:
     return Gateway(folder, "--demo")
 
 
-def write_config(folder, sql="", models=None, source=None, **settings):
+def write_config(folder: Path | str, sql: str = "", models: Settings = None, source: Settings = None,
+                 **settings: object) -> Path:
     """Writes a config whose data source `main` is folder/main.db, made by `sql`, unless `source` says otherwise.
     It exposes every table, to callers with no login. `models` maps names to YAML text, or to dictionaries."""
     folder = Path(folder)
@@ -61,18 +67,19 @@ def write_config(folder, sql="", models=None, source=None, **settings):
         text = model if isinstance(model, str) else json.dumps(model)
         (folder / "models" / f"{name}.yaml").write_text(text, encoding="utf-8")
     main = {"type": "sqlite", "database": "main.db", "tables": ["*"], "models": "models"} | (source or {})
-    config = {"anonymous": {"read": "*", "write": "*"}, "data_sources": {"main": main}} | settings
+    config = {"anonymous": {"read": "*", "write": "*"}, "data_sources": {"main": main}, **settings}
     (folder / "gateway.yaml").write_text(json.dumps(config, indent=1))
     return folder / "gateway.yaml"
 
 
-def gateway_on(folder, sql="", models=None, source=None, port=0, **settings):
+def gateway_on(folder: Path | str, sql: str = "", models: Settings = None, source: Settings = None, port: int = 0,
+               **settings: object) -> Gateway:
     """A Gateway on write_config(...)."""
     return Gateway(folder, "--config", write_config(folder, sql, models, source, **settings), port=port)
 
 
-def source_for(database, odbc=False):
-    """The `source` for a database of support.databases."""
+def source_for(database: Database, odbc: bool = False) -> dict[str, Any]:
+    """The `source` for a test's database."""
     given = database.variables()
     if odbc:
         return {"type": database.kind, "database": None, "user": given["DB_USER"], "password": given["DB_PASSWORD"],

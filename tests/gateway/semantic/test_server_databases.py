@@ -11,8 +11,9 @@ COMMON = [("BIGINT", -5, "-9223372036854775808"), ("DECIMAL(38, 10)", None, "123
           ("DOUBLE PRECISION", 8, "0.1"), ("VARCHAR(7)", 12, "汉 \r\x01😀"), ("DATE", 91, "1582-10-10"),
           ("TIME(6)", 92, "23:59:59.999999"), ("BOOLEAN", None, "true")]
 TYPES = {
-    "postgres": COMMON + [("TIMESTAMP", 93, "2024-03-31T02:30:00.000001"), ("TIMESTAMPTZ", 2014, "2024-01-31T10:00:00Z"),
-                          ("BYTEA", None, "AP8="), ("UUID", None, "123e4567-e89b-12d3-a456-426614174000")],
+    "postgres": COMMON + [("TIMESTAMP", 93, "2024-03-31T02:30:00.000001"), ("BYTEA", None, "AP8="),
+                          ("TIMESTAMPTZ", 2014, "2024-01-31T10:00:00Z"),
+                          ("UUID", None, "123e4567-e89b-12d3-a456-426614174000")],
     "mysql": COMMON + [("DATETIME(6)", 93, "2024-03-31T02:30:00.000001"), ("VARBINARY(5)", -3, "AP8="),
                        ("BIGINT UNSIGNED", 3, "18446744073709551615")],
 }

@@ -112,7 +112,8 @@ def test_an_aborted_write_is_gone(service):
 def test_a_commit_that_is_cut_short_leaves_nothing(tmp_path, ending):
     stall = """CREATE TRIGGER stall AFTER INSERT ON stock WHEN new.id = 3 BEGIN
                  INSERT INTO log VALUES (zeroblob(8000000)); SELECT count(*) FROM endless; END;
-               CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n;"""
+               CREATE VIEW endless AS
+                 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n;"""
     with gateway_on(tmp_path, TABLES + stall) as gateway, ThreadPoolExecutor(1) as pool:
         service = Service(gateway)
         write_id = service.beginWrite("stock", "REPLACE")
