@@ -34,7 +34,8 @@ void StagedWrite::finish() {
 
 void StagedWrite::add_bad_rows(std::int64_t number, Faults faults) {
     std::ranges::stable_sort(faults, {}, &Fault::row);
-    faults.erase(std::ranges::unique(faults, {}, &Fault::row).begin(), faults.end());
+    const auto same_row = [](const Fault& left, const Fault& right) { return left.row == right.row; };
+    faults.erase(std::unique(faults.begin(), faults.end(), same_row), faults.end());
     for (Fault& fault : faults) {
         if (!skip_bad_rows_) {
             throw Error(fmt::format("nothing was written: batch {}, row {}{}: {}", number, fault.row,
