@@ -178,5 +178,7 @@ def check_random_queries(database, service, chance):
 def test_random_queries_agree_with_plain_sql(request, tmp_path, kind, odbc):
     database, chance = request.getfixturevalue(kind), random.Random(f"{kind} {odbc}")
     database.sql(tables(chance, "TIMESTAMP" if kind == "postgres" else "DATETIME"))
+    if kind == "postgres":
+        database.sql("ALTER ROLE CURRENT_USER SET jit = off")  # it would compile each reference query
     with gateway_on(tmp_path, models={"shop": MODEL}, source=source_for(database, odbc)) as gateway:
         check_random_queries(database, Service(gateway), chance)
