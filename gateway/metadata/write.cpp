@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <fmt/core.h>
 
 namespace lather::metadata {
@@ -26,17 +27,31 @@ std::string to_xml(const WritePlan& plan) {
     return xml + element("m:skipBadRows", plan.skip_bad_rows ? "true" : "false");
 }
 
-Response await_commit(Client& client, const std::string& content) {
+/// The service places a bad row by its batch, which means nothing to a user.
+std::string with_row_number(std::string message, const std::vector<std::size_t>& batch_starts) {
+    for (std::size_t batch = 0; batch < batch_starts.size(); ++batch) {
+        const std::string place = fmt::format(": batch {}, row ", batch);
+        if (const std::size_t start = message.find(place); start != std::string::npos) {
+            std::size_t row = 0;
+            const char* const end = std::from_chars(&message[start + place.size()], &message[message.size()], row).ptr;
+            return message.replace(start, end - &message[start],
+                                   fmt::format(": row {}", batch_starts[batch] + row + 1));
+        }
+    }
+    return message;
+}
+
+Response await_commit(Client& client, const std::string& content, const std::vector<std::size_t>& batch_starts) {
     constexpr std::string_view doubt = "the service did not confirm the commit, so it stored all of the rows or none";
     try {
         return {client, "commitWrite", content};
     } catch (HttpError& error) {
         error.add_context(doubt);
         throw;
-    } catch (Refusal& refusal) {
+    } catch (const Refusal& refusal) {
         // A service that restarted has forgotten whether it committed.
-        refusal.add_context(refusal.code == "EXPIRED" ? doubt : "the write was rolled back");
-        throw;
+        throw Error(refusal.code == "EXPIRED" ? fmt::format("{}: {}", doubt, refusal.what())
+                                              : with_row_number(refusal.what(), batch_starts));
     }
 }
 
@@ -110,7 +125,7 @@ Faults Write::commit() {
     keep_alive_.reset();
     const std::size_t batches = batch_starts_.size() - 1;
     const Response response =
-        await_commit(client_, id_element_ + element("m:batches", static_cast<std::int64_t>(batches)));
+        await_commit(client_, id_element_ + element("m:batches", static_cast<std::int64_t>(batches)), batch_starts_);
     id_element_.clear();
 
     Faults skipped;

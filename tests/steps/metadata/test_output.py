@@ -74,7 +74,7 @@ def test_values_are_checked_before_they_are_sent(shop, relay, run_steps, name, k
 
 def test_a_row_that_the_database_refuses_undoes_the_whole_write(shop, run_steps):
     done = run_steps([items((5, "glue"), (5, "again")), output(shop, mode="replace")], expect=1)
-    assert "the write was rolled back" in done.stderr
+    assert "nothing was written: row 2: UNIQUE" in done.stderr
     assert shop.rows(NAMES) == BEFORE
 
 
