@@ -137,8 +137,9 @@ void CurlSession::send_with(std::function<std::size_t(std::span<char>)> send) {
 
 /// FTP and SMTP refuse with a code from 400 up.
 void CurlSession::note_reply(std::string_view line) {
-    if (parse_whole_number(line.substr(0, 3))) {
-        refusal_ = line.starts_with('4') || line.starts_with('5') ? trimmed(line) : "";
+    constexpr int goodbye = 221;
+    if (const auto code = parse_whole_number(line.substr(0, 3)); code && *code != goodbye) {
+        refusal_ = *code >= 400 ? trimmed(line) : "";
     }
 }
 
@@ -149,9 +150,13 @@ CURLcode CurlSession::run() {
     curl_multi_add_handle(multi_.get(), handle());
     curl_waitfd stop{cancellation_.descriptor(), CURL_WAIT_POLLIN, 0};
     int running = 0;
+    int milliseconds = 1;
     while (curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0 &&
            !(heeds_stop_ && cancellation_.requested())) {
-        curl_multi_poll(multi_.get(), &stop, heeds_stop_ ? 1 : 0, 1000, nullptr);
+        // libcurl 7.88 waits on no socket before it opens an FTP data connection, so a long first wait would be lost.
+        int events = 0;
+        curl_multi_poll(multi_.get(), &stop, heeds_stop_ ? 1 : 0, milliseconds, &events);
+        milliseconds = events > 0 ? 1 : std::min(2 * milliseconds, 100);
     }
     const CURLMsg* const ending = curl_multi_info_read(multi_.get(), &running);
     const CURLcode code = ending ? ending->data.result : CURLE_ABORTED_BY_CALLBACK;
