@@ -76,7 +76,28 @@ struct Outcome {
     std::int64_t fresh = 0; ///< those that repeat no earlier one
     std::string cursor;
     std::optional<bool> last; ///< if it says so itself
+    bool refused = false;
 };
+
+/// Where paging by offset or number stands. A short page is not taken for the last, since a service may cap its
+/// pages or filter rows out of them: the offset right after it is probed, and then that of the next whole page.
+struct Walk {
+    std::int64_t position = 0;
+    std::int64_t next_whole = 0;
+    std::int64_t stride = 0;    ///< to the positions worth asking for ahead; 0 for none
+    std::int64_t last_rows = 0; ///< of the last page that had new ones
+    int empty_pages = 0;
+
+    bool probing() const { return position != next_whole; }
+};
+
+bool blames_request(const Error& error) {
+    if (const auto* const fault = dynamic_cast<const SoapFault*>(&error)) {
+        return fault->code.starts_with("Client") || fault->code.starts_with("Sender");
+    }
+    const auto* const http = dynamic_cast<const HttpError*>(&error);
+    return http && (http->status == 400 || http->status == 404 || http->status == 416);
+}
 
 class Pager {
 public:
@@ -191,9 +212,10 @@ private:
 
     /// How many whole pages lie before a position.
     std::int64_t page_index(std::int64_t position) const {
-        return (position - first_position(options_)) / (by_offset() ? std::max<std::int64_t>(size_, 1) : 1);
+        return (position - first_position(options_)) / std::max<std::int64_t>(whole_step(), 1);
     }
     bool by_offset() const { return !options_.offset.empty(); }
+    std::int64_t whole_step() const { return by_offset() ? size_ : 1; }
 
     /// Asks for the page at `position` and, guessing that they lie `stride` apart, for those after it.
     Outcome read_at(std::int64_t position, std::int64_t stride) {
@@ -215,62 +237,65 @@ private:
         return read_next(calls_.size() > 1 ? std::function(fill) : nullptr);
     }
 
-    /// Some services answer a position that they do not have with a fault instead of an empty page.
-    bool is_refusal(const Error& error) const {
-        if (const auto* const fault = dynamic_cast<const SoapFault*>(&error)) {
-            return had_full_page_ || fault->code.starts_with("Client") || fault->code.starts_with("Sender");
+    /// Some services refuse a position that they do not have, instead of giving an empty page.
+    /// Nothing if such a refusal ends the result.
+    std::optional<Outcome> try_page(const Walk& walk) {
+        try {
+            return read_at(walk.position, walk.stride);
+        } catch (const Error& error) {
+            const bool after_short = walk.last_rows > 0 && walk.last_rows < size_;
+            const bool refused = blames_request(error) || (had_full_page_ && dynamic_cast<const SoapFault*>(&error));
+            const bool owed = tally_.owes(page_index(walk.next_whole));
+            if (in_sink_ || !refused || !(after_short || tally_.has_all()) || (owed && !walk.probing())) {
+                throw;
+            }
+            if (walk.probing() && (owed || blames_request(error))) {
+                return Outcome{.refused = true};
+            }
+            if (!tally_.has_all()) {
+                service_.log().warning(fmt::format("this is taken for the end of the result: {}", error.what()));
+            }
+            return std::nullopt;
         }
-        const auto* const http = dynamic_cast<const HttpError*>(&error);
-        return http && (http->status == 400 || http->status == 404 || http->status == 416);
     }
 
-    /// A short page is not taken for the last: the service may cap its pages, or filter rows out of them.
-    /// So the offset right after it is tried, and then the one where the next whole page would start.
+    void step_past_rows(Walk& walk, const Outcome& page) {
+        const bool is_short = by_offset() && page.rows < size_;
+        // Two short pages of one size show a cap, which is worth guessing with.
+        walk.stride = !is_short ? whole_step() : page.rows == walk.last_rows ? page.rows : 0;
+        walk.next_whole = walk.position + (by_offset() ? std::max(size_, page.fresh) : 1);
+        walk.position = is_short ? walk.position + page.rows : walk.next_whole;
+        walk.last_rows = page.rows;
+        walk.empty_pages = 0;
+        had_full_page_ = had_full_page_ || page.rows >= size_;
+    }
+
+    /// After a page with nothing new. False if that is the end.
+    bool step_past_nothing(Walk& walk, const Outcome& page) const {
+        if (pages_ == 2 && page.rows > 0 && page.rows == walk.last_rows && page.rows >= size_) {
+            refuse_repeat(by_offset() ? options_.offset : options_.number);
+        }
+        const bool wants_whole_pages = walk.probing() && (page.rows > 0 || page.refused);
+        walk.next_whole += walk.probing() ? 0 : whole_step();
+        walk.position = walk.next_whole;
+        walk.stride = whole_step();
+        const std::int64_t index = page_index(walk.position);
+        const int most = tally_.lies_past(index, size_) ? most_empty_pages_past_range : most_empty_pages;
+        return (page.last == false || tally_.owes(index) || wants_whole_pages) && whole_step() > 0 &&
+               ++walk.empty_pages <= most;
+    }
+
     void follow_positions() {
-        std::int64_t position = first_position(options_);
-        std::int64_t next_whole = position;
-        std::int64_t stride = 0;
-        std::int64_t last_rows = 0;
-        for (int empty_pages = 0;;) {
-            const bool after_short = last_rows > 0 && last_rows < size_;
-            const bool probing = position != next_whole;
-            Outcome page;
-            try {
-                page = read_at(position, stride);
-            } catch (const Error& error) {
-                const bool may_be_end = after_short && (probing || !tally_.owes(page_index(position)));
-                if (in_sink_ || !is_refusal(error) || !(may_be_end || tally_.has_all())) {
-                    throw;
-                }
-                if (!probing || !tally_.owes(page_index(next_whole))) {
-                    service_.log().warning(fmt::format("this is taken for the end of the result: {}", error.what()));
-                    return;
-                }
-            }
-            cursor_ = page.cursor.empty() ? cursor_ : page.cursor;
-            size_ = page_size(options_) > 0 ? size_ : std::max(size_, page.rows);
-            const std::int64_t whole = by_offset() ? size_ : 1;
-            if (page.last == true || tally_.is_complete(by_offset() ? 0 : page_index(position) + 1)) {
+        Walk walk{.position = first_position(options_), .next_whole = first_position(options_)};
+        while (const std::optional<Outcome> page = try_page(walk)) {
+            cursor_ = page->cursor.empty() ? cursor_ : page->cursor;
+            size_ = page_size(options_) > 0 ? size_ : std::max(size_, page->rows);
+            if (page->last == true || tally_.is_complete(by_offset() ? 0 : page_index(walk.position) + 1)) {
                 return;
             }
-            if (page.fresh > 0) {
-                const bool is_short = by_offset() && page.rows < size_;
-                stride = !is_short ? whole : page.rows == last_rows ? page.rows : 0;
-                next_whole = position + (by_offset() ? std::max(size_, page.fresh) : 1);
-                position = is_short ? position + page.rows : next_whole;
-                had_full_page_ = had_full_page_ || page.rows >= size_;
-                last_rows = page.rows;
-                empty_pages = 0;
-                continue;
-            }
-            if (pages_ == 2 && page.rows == last_rows && page.rows >= size_ && page.rows > 0) {
-                refuse_repeat(by_offset() ? options_.offset : options_.number);
-            }
-            position = next_whole += probing ? 0 : whole;
-            stride = whole;
-            const bool goes_on = page.last == false || tally_.owes(page_index(position)) || (probing && page.rows > 0);
-            const bool past = tally_.lies_past(page_index(position), size_);
-            if (!goes_on || whole == 0 || ++empty_pages > (past ? most_empty_pages_past_range : most_empty_pages)) {
+            if (page->fresh > 0) {
+                step_past_rows(walk, *page);
+            } else if (!step_past_nothing(walk, *page)) {
                 return;
             }
         }

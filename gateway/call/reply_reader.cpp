@@ -115,7 +115,8 @@ Page ReplyReader::open(SoapReply reply, const wsdl::Operation* operation) const 
     if (reply.spool) {
         state.large.emplace(std::move(reply.spool), reply.spool_size, reply.charset, service_.cancellation());
     } else if (service_.options().whole_reply) {
-        state.decoded = {{Batch({Column::repeated(Type::String, xml::outer_xml(reply.envelope.root()), 1)}, 1)}};
+        const Column text = Column::repeated(Type::String, xml::outer_xml(reply.envelope.root()), 1);
+        state.decoded = Decoded{.rows = {.batch = Batch({text}, 1)}};
     } else if (operation || reply.envelope.root()) {
         state.reply.emplace(std::move(reply.envelope).release(), state.expectation);
         if (const auto decoding = settled()) {

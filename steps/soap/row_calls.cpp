@@ -108,7 +108,8 @@ Invocation RowCalls::invocation_for(const Batch& group, const Context& context) 
     for (const FieldArgument& each : plan_.arguments) {
         const Column column = context.nulls_of(group[each.column]);
         for (std::size_t row = 0; row < (each.is_listed() ? group.rows() : 1); ++row) {
-            wsdl::Argument& argument = invocation.arguments.emplace_back(each.path, column.at(row), column.type());
+            wsdl::Argument& argument =
+                invocation.arguments.emplace_back(wsdl::Argument{each.path, column.at(row), column.type()});
             for (wsdl::Path::Step& step : argument.path.steps) {
                 step.index = step.each ? row : step.index;
             }

@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    Tag next() {
+    [[gnu::always_inline]] Tag next() {
         const std::optional<Tag> tag = scanner_.next();
         if (!tag) {
             throw Error("malformed XML: the reply ends before its elements are closed");

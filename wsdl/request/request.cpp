@@ -303,11 +303,12 @@ private:
             throw Error(fmt::format("{} takes one value, and was given {}", in_quotes(path), group.items.size()));
         }
         for (const auto& [index, item] : group.items) {
-            if (!item.is_empty() || (member.nillable && (member.required || group.items.size() > 1))) {
-                write_element(member, item, path);
-            } else if (member.required && member.content->text) {
+            // Among several items, an empty one keeps the places of the others.
+            const bool keeps_place = group.items.size() > 1 && (member.nillable || !member.content->text);
+            if (item.is_empty() && member.required && member.content->text && !member.nillable) {
                 throw ValueError(fmt::format("{} is required, and cannot be null", in_quotes(path)));
-            } else if (member.required || (group.items.size() > 1 && !member.content->text)) {
+            }
+            if (!item.is_empty() || member.required || keeps_place) {
                 write_element(member, item, path);
             }
         }

@@ -22,7 +22,7 @@ public:
     explicit TagScanner(std::string_view text) : text_(text) {}
 
     /// Nothing at the end, or where the text stops within a tag.
-    std::optional<Tag> next() {
+    [[gnu::always_inline]] std::optional<Tag> next() {
         while ((at_ = text_.find('<', at_)) < text_.size() - 1) {
             const std::size_t begin = at_;
             if (text_[begin + 1] == '!' || text_[begin + 1] == '?') {

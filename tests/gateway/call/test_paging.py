@@ -86,6 +86,12 @@ def test_ways_to_say_that_a_page_is_past_the_end(fetch, past_the_end):
     assert fetch(lambda request: pages.get(request["page"], past_the_end), *BY_NUMBER).ids == list(range(13))
 
 
+def test_a_service_that_takes_only_whole_pages(fetch):
+    pages = {"0": page(range(3)), "10": page(range(3, 13)), "20": page([13]), "30": ""}
+    done = fetch(lambda request: pages.get(request["offset"], Reply(status=400)), *BY_OFFSET)
+    assert done.ids == list(range(14)) and not done.stderr
+
+
 def test_a_fault_in_the_middle_is_no_end(fetch):
     done = fetch(lambda request: fault("Down") if request["offset"] == "20" else page(window(request, 50)), *BY_OFFSET,
                  expect=1)

@@ -1,11 +1,15 @@
 """Where WSDLs come from, where credentials go, sessions, and what is retried."""
 import json
+import signal
+import ssl
+import subprocess
 import threading
 
 import pytest
 
 from support.loopback import Reply, serving
-from support.soap import XSD, Service, element, elements, envelope, fault, tags, wsdl
+from support.program import LATHER
+from support.soap import STALL, XSD, Service, element, elements, envelope, fault, tags, wsdl
 
 GET = {"get": ("", elements("v int"))}
 LOGIN = {"env": {"LATHER_PASSWORD": "secret"}}
@@ -57,6 +61,22 @@ def test_credentials_follow_neither_an_import_nor_an_address(service, other, cal
     assert other.requests[-1].headers["Authorization"] and "Authorization" not in service.fetched[-1].headers
 
 
+def test_nothing_goes_down_from_https_to_plain_http(lather, other, tmp_path):
+    subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext "
+                   "subjectAltName=IP:127.0.0.1 -keyout key.pem -out ca.pem".split(), cwd=tmp_path, check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "ca.pem", tmp_path / "key.pem")
+    with serving(None, tls) as server:
+        secure = Service(server)
+        secure.offer({"get": ("", elements("url"))}, address=other.url)
+        secure.answer = tags(url=other.url)
+        command = ["call", secure.wsdl, "get", "--ca-file", "ca.pem"]
+        lather(*command, "--user", "me", **LOGIN)
+        assert secure.requests[0].headers["Authorization"]
+        assert "down to plain http" in lather(*command, "--session=get", "--session-endpoint=url", expect=1).stderr
+    assert not other.requests
+
+
 def test_a_files_plain_http_address_gets_no_credentials(lather, other, tmp_path):
     (tmp_path / "a.wsdl").write_text(wsdl(GET, address="http://service.invalid/"))
     done = lather("call", "a.wsdl", "get", "--user", "me", "--proxy", other.origin, expect=1, **LOGIN)
@@ -70,6 +90,23 @@ def test_only_reads_are_retried(service, call, operation, arguments, calls):
     service.answer = Reply(status=502)
     call(operation, "--retries", "2", *arguments, expect=1)
     assert len(service.requests) == calls
+
+
+def test_a_one_way_operation(service, call):
+    service.documents["/service?wsdl"] = wsdl({"put": ("", "")}, address=service.url).replace(
+        '<output message="t:putResponse"/>', "")
+    service.answer = Reply(status=202)
+    assert call("put").stdout == "" and len(service.requests) == 1
+
+
+def test_an_interrupt_ends_stalled_pages(service):
+    service.offer({"rows": (elements("offset int"), elements("v* int"))})
+    stalled = threading.Event()
+    service.answer = lambda request: tags(v=[1, 2]) if request["offset"] == "0" else stalled.set() or STALL
+    with subprocess.Popen([LATHER, "call", service.wsdl, "rows", "--page-offset", "offset"]) as process:
+        assert stalled.wait(60)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) != 0
 
 
 class Sessions:
