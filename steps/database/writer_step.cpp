@@ -90,14 +90,40 @@ void WriterStep::note_commits() {
 void WriterStep::write_all(Context& context) {
     std::optional<Batch> batch = context.read();
     prepare(*link().turn(), context, batch.has_value());
-    for (; batch; batch = context.read()) {
-        write_batch(*batch, context);
+    // Each statement has a cost of its own, so the batches that are waiting are written together.
+    constexpr std::size_t most_rows = 32'768;
+    constexpr std::size_t most_bytes = std::size_t{16} << 20;
+    const std::size_t wanted = commit_size_ > 0 ? std::min<std::size_t>(commit_size_, most_rows) : 0;
+    while (batch) {
+        std::vector<Batch> parts{*batch};
+        std::size_t rows = batch->rows();
+        for (std::size_t bytes = 0; batch && rows < wanted && bytes < most_bytes && context.input_ready();) {
+            if ((batch = context.read())) {
+                rows += batch->rows();
+                bytes += batch->bytes();
+                parts.push_back(*batch);
+            }
+        }
+        const std::size_t now = rows_to_write(rows, batch && context.input_ready());
+        const std::size_t left = rows - now;
+        const Batch all = Batch::concatenated(parts);
+        write_batch(all.slice(0, now), context);
+        if (batch) {
+            batch = left > 0 ? all.slice(now, left).compacted() : context.read();
+        }
     }
     {
         const Link::Turn turn = link().turn();
         link().commit_now();
     }
     release_held(context);
+}
+
+/// Rows past the last commit among them wait for more, if there are any.
+std::size_t WriterStep::rows_to_write(std::size_t gathered, bool more_is_ready) const {
+    const auto rows = static_cast<std::int64_t>(gathered);
+    const bool reaches_commit = commit_size_ > 0 && since_commit_ + rows >= commit_size_;
+    return more_is_ready && reaches_commit ? gathered - (since_commit_ + rows) % commit_size_ : gathered;
 }
 
 void WriterStep::write_batch(const Batch& batch, Context& context) {
@@ -171,6 +197,11 @@ void WriterStep::pass_on(const Batch& batch, Outcome outcome, Context& context) 
             }
         }
     }
+    if (!has_error_hop_ && !outcome.faults.empty()) {
+        const Fault& fault = outcome.faults.front();
+        throw Error(fmt::format("row {}: {}", rows_done_ + fault.row + 1, fault.message));
+    }
+    rows_done_ += batch.rows();
     outcome.added.push_back(BatchBuilder(added_).finish());
     const Batch output = output_of(batch, added_.empty() ? Batch(batch.rows())
                                                          : Batch::concatenated(outcome.added).take(outcome.places));

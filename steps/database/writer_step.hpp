@@ -58,6 +58,7 @@ private:
     struct Outcome;
 
     void write_all(Context& context);
+    std::size_t rows_to_write(std::size_t gathered, bool more_is_ready) const;
     void write_batch(const Batch& batch, Context& context);
     void write_span(Database& database, const Batch& rows, std::size_t offset, Outcome& outcome, Context& context);
     void pass_on(const Batch& batch, Outcome outcome, Context& context);
@@ -72,6 +73,7 @@ private:
     bool ignores_faults_ = false;
     std::optional<BatchStore> held_;
     std::int64_t since_commit_ = 0; ///< rows that count towards the commit size
+    std::size_t rows_done_ = 0;
     std::int64_t uncommitted_ = 0;
     std::int64_t committed_ = 0;
     std::int64_t commits_seen_ = 0;

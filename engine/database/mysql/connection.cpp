@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace lather {
 namespace mysql {
 namespace {
@@ -36,11 +38,7 @@ public:
         if (parameters.width() > 0 || split_statements(sql, DatabaseKind::MySQL).size() != 1) {
             return std::nullopt;
         }
-        const std::unique_ptr<MYSQL_STMT, decltype(&mysql_stmt_close)> statement(mysql_stmt_init(wire_.handle()),
-                                                                                 mysql_stmt_close);
-        if (wire_.call([&] { return mysql_stmt_prepare(statement.get(), sql.data(), sql.size()); }) != 0) {
-            wire_.fail(mysql_stmt_errno(statement.get()), mysql_stmt_error(statement.get()));
-        }
+        const Prepared statement = wire_.prepare(sql);
         const ResultSet result(mysql_stmt_result_metadata(statement.get()), mysql_free_result);
         return result ? std::optional(columns_of(result.get(), settings())) : std::nullopt;
     }
@@ -53,7 +51,6 @@ public:
         return counts;
     }
 
-    /// Each statement holds many rows, and is made while the server works on the one before.
     void insert(const WriteTarget& target, const Batch& rows) override {
         const std::string head =
             fmt::format("{} INTO {} VALUES ", target.on_duplicate == OnDuplicate::Replace ? "REPLACE" : "INSERT",
@@ -63,6 +60,13 @@ public:
             target.on_duplicate == OnDuplicate::Skip
                 ? fmt::format(" ON DUPLICATE KEY UPDATE {0} = {0}", dialect().quote(target.columns.at(0).name))
                 : "";
+        constexpr std::size_t least_rows_in_arrays = 16;
+        if (rows.rows() >= least_rows_in_arrays && rows.width() > 0 && takes_arrays(wire_) &&
+            !generates_keys(target, rows)) {
+            execute_arrays(wire_, fmt::format("{}({}){}", head, placeholders(rows.width()), tail), rows);
+            return;
+        }
+        // Each statement holds many rows, and is made while the server works on the one before.
         std::string sql;
         bool awaited = false;
         const auto await = [&] {
@@ -181,6 +185,11 @@ private:
         const MYSQL_FIELD& first = *mysql_fetch_field_direct(result.get(), 0);
         const std::string schema = dialect().literal(first.db);
         const std::string name = dialect().literal(first.org_table);
+        for (const MYSQL_FIELD& field : std::span(&first, mysql_num_fields(result.get()))) {
+            if ((field.flags & AUTO_INCREMENT_FLAG) != 0) {
+                generated_columns_[table] = field.name;
+            }
+        }
         result.reset();
         const auto row = query_texts(
             *this,
@@ -193,6 +202,17 @@ private:
         return {.order_shows = row[0] != "0", .undoable = row[1] == "0"};
     }
 
+    /// For arrays the server reserves more keys than it uses, which would leave gaps.
+    bool generates_keys(const WriteTarget& target, const Batch& rows) {
+        traits_of(target.table);
+        const auto generated = generated_columns_.find(target.table);
+        if (generated == generated_columns_.end()) {
+            return false;
+        }
+        const auto given = std::ranges::find(target.columns, generated->second, &ColumnInfo::name);
+        return given == target.columns.end() || !rows[given - target.columns.begin()].null_flags().empty();
+    }
+
     void append_values(std::string& sql, const Batch& rows, std::size_t row) const {
         sql += '(';
         for (std::size_t index = 0; index < rows.width(); ++index) {
@@ -203,6 +223,7 @@ private:
     }
 
     Wire wire_;
+    std::map<std::string, std::string> generated_columns_; ///< by table
 };
 
 } // namespace

@@ -145,6 +145,20 @@ std::int64_t Wire::finish_result() {
     return result ? 0 : static_cast<std::int64_t>(mysql_affected_rows(handle()));
 }
 
+Prepared Wire::prepare(std::string_view sql) {
+    Prepared statement(mysql_stmt_init(handle()), mysql_stmt_close);
+    if (call([&] { return mysql_stmt_prepare(statement.get(), sql.data(), sql.size()); }) != 0) {
+        fail(statement);
+    }
+    return statement;
+}
+
+void require_finite(double number) {
+    if (!std::isfinite(number)) {
+        throw ValueError("MySQL cannot store NaN or infinity");
+    }
+}
+
 void Wire::kill_query() const noexcept {
     run_briefly([settings = owner_.settings(), thread = thread_] {
         mysql_query(connect(settings).get(), fmt::format("KILL QUERY {}", thread).c_str());
@@ -166,9 +180,8 @@ void Wire::append_literal(std::string& sql, const Column& column, std::size_t ro
         sql.resize(start + text.size() * 2 + 2, '\'');
         sql.resize(start + 1 + mysql_real_escape_string(handle(), &sql[start + 1], text.data(), text.size()));
         sql += '\'';
-    } else if (column.type() == Type::Number && !std::isfinite(column.values<double>()[row])) {
-        throw ValueError("MySQL cannot store NaN or infinity");
     } else {
+        require_finite(column.type() == Type::Number ? column.values<double>()[row] : 0);
         append_plain(sql, column, row, owner_.zone());
     }
 }

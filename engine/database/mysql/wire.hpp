@@ -8,6 +8,7 @@
 namespace lather::mysql {
 
 using ResultSet = std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)>;
+using Prepared = std::unique_ptr<MYSQL_STMT, decltype(&mysql_stmt_close)>;
 
 /// A connection of Connector/C. A stop during one of its calls ends the statement and cuts the connection.
 class Wire {
@@ -28,6 +29,7 @@ public:
     ResultSet rows();
     /// Drops the rows of the current result, if any, and gives the number of rows that it matched.
     std::int64_t finish_result();
+    Prepared prepare(std::string_view sql);
     /// Has the server end the statement under way.
     void kill_query() const noexcept;
 
@@ -36,9 +38,13 @@ public:
 
     /// Throws the latest error, or Cancelled.
     [[noreturn]] void fail() const { fail(mysql_errno(handle()), mysql_error(handle())); }
-    [[noreturn]] void fail(unsigned code, const std::string& message) const;
+    [[noreturn]] void fail(const Prepared& statement) const {
+        fail(mysql_stmt_errno(statement.get()), mysql_stmt_error(statement.get()));
+    }
 
 private:
+    [[noreturn]] void fail(unsigned code, const std::string& message) const;
+
     const Database& owner_;
     std::shared_ptr<MYSQL> handle_;
     int socket_;
@@ -71,6 +77,14 @@ private:
 
 std::vector<ColumnInfo> columns_of(MYSQL_RES* result, const ConnectionSettings& settings);
 std::unique_ptr<Cursor> open_cursor(Wire& wire, std::string_view sql, const Batch& parameters, TypeRules rules);
+
+/// MariaDB's server does, and MySQL's does not.
+bool takes_arrays(const Wire& wire);
+/// Runs an INSERT for each row.
+void execute_arrays(Wire& wire, std::string_view sql, const Batch& rows);
+
+/// Throws ValueError for what MySQL cannot store.
+void require_finite(double number);
 
 /// Well below the smallest max_allowed_packet in use.
 inline constexpr std::size_t packet_bytes = std::size_t{256} * 1024;

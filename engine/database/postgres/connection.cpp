@@ -80,7 +80,8 @@ public:
             const std::string& wanted = target.columns[index].type_name;
             values +=
                 fmt::format(", CAST(v{0} AS {1}) AS lather_{0}", index, given != 0 ? type_name_of(given) : wanted);
-            arrays.push_back(fmt::format("CAST(? AS {}[])", given != 0 ? type_name_of(given) : "text"));
+            // The subquery hides the array's size, for which the planner would scan the whole table for each batch.
+            arrays.push_back(fmt::format("(SELECT CAST(? AS {}[]))", given != 0 ? type_name_of(given) : "text"));
             names += fmt::format("v{}, ", index);
             table.parameters.add(Column::repeated(Type::String, array_text(rows[index], zone()), 1));
         }

@@ -151,6 +151,24 @@ def test_copy_stores_what_insert_does(postgres, run_steps, extra):
     assert postgres.sql("SELECT * FROM u ORDER BY i") == postgres.sql("SELECT * FROM s ORDER BY i")
 
 
+@pytest.mark.parametrize("generates_keys", [True, False], ids=["statements", "arrays"])
+def test_mysql_stores_every_type_and_skips_no_generated_key(mysql, run_steps, generates_keys):
+    mysql.sql(r"""
+        CREATE TABLE s (i int, n decimal(40,9), m decimal(9,2), f double, x text, b tinyint(1), y blob, d date,
+                        ts datetime(6), tm time);
+        INSERT INTO s SELECT -1 * seq, 1e20 + seq, seq / 7, seq / 3e0, concat('😀\\\'', seq), seq > 3, x'00ff',
+            '1000-01-01' + INTERVAL seq * 9000 DAY, '2024-03-31 02:30:00.000001', '10:20:30'
+            FROM (SELECT CAST(seq AS SIGNED) AS seq FROM seq_1_to_44) q;
+        INSERT INTO s () VALUES (); CREATE TABLE t LIKE s""")
+    key = ""
+    if generates_keys:
+        mysql.sql("ALTER TABLE t ADD id int AUTO_INCREMENT PRIMARY KEY")
+        key = ", row_number() OVER (ORDER BY i)"
+    run_steps([table_input("SELECT * FROM s ORDER BY i"), table_output(commit=20)], connection=mysql.connection(),
+              env={"TZ": "Europe/Berlin"})
+    assert mysql.sql("SELECT * FROM t") == mysql.sql(f"SELECT * {key} FROM s ORDER BY i")
+
+
 def test_bulk_loaders(postgres, mysql, run_steps):
     mapping = [{"stream_name": "k"}, {"stream_name": "w", "field_name": "v"}]
     rows = pairs([[k, 1] for k in range(5)])
