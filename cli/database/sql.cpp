@@ -1,5 +1,6 @@
 #include "cli/kettle/run_arguments.hpp"
 #include "engine/database/run_log.hpp"
+#include "engine/flow/scope.hpp"
 #include "engine/io/file_journal.hpp"
 #include "engine/io/row_writer.hpp"
 #include "steps/builtin.hpp"
@@ -19,7 +20,24 @@ public:
     void describe(Arguments& arguments) override { common_.describe(arguments); }
 
     int run(const Cancellation& stop) override {
-        const Transformation transformation = Transformation::load(common_.file);
+        const StoredDocument stored = load_stored(common_.file);
+        kind_of(stored) == DocumentKind::Job ? plan_job({DocumentKind::Job, stored}, stop)
+                                             : plan(Transformation(stored), stop);
+        if (printed_.empty()) {
+            standard_output().write("-- The tables need no change.\n");
+        }
+        return 0;
+    }
+
+private:
+    void plan_job(const Definition& job, const Cancellation& stop) {
+        const Scope scope(job, builtin_steps(), common_.options_for(job), false);
+        const Variables variables = scope.variables();
+        const std::optional<RunLog> log = RunLog::of(*scope.facts.document, variables);
+        print("the log table", log ? log->table_statements(stop) : "");
+    }
+
+    void plan(const Transformation& transformation, const Cancellation& stop) {
         Run run(transformation, builtin_steps(), common_.options_for(transformation));
         std::set<std::string> seen;
         run.inspect(stop, [&](Step& step, Context& context) {
@@ -41,13 +59,8 @@ public:
                                                                    " are known only once a query has run.\n");
             }
         }
-        if (printed_.empty()) {
-            standard_output().write("-- The tables need no change.\n");
-        }
-        return 0;
     }
 
-private:
     /// Two steps that fill one table would both create it.
     void print(const std::string& subject, const std::string& statements) {
         if (!statements.empty() && printed_.insert(statements).second) {
@@ -63,7 +76,9 @@ private:
 } // namespace
 
 CommandType sql_command() {
-    return {"sql", "Prints the CREATE and ALTER TABLE statements that a transformation's outputs need. It runs none.",
+    return {"sql",
+            "Prints the CREATE and ALTER TABLE statements that a transformation's outputs, or a job's log table, need. "
+            "It runs none.",
             std::make_unique<SqlCommand>()};
 }
 

@@ -17,6 +17,7 @@ public:
     /// Both arguments outlive it.
     static std::optional<RunLog> of(const Node& document, const Variables& variables);
 
+    const std::string& connection() const { return connection_; }
     bool wants_text() const { return find("LOG_FIELD") != nullptr; }
 
     /// Sets the batch id and date range in `facts`, and with `records` writes the run's row.

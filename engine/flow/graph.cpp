@@ -62,7 +62,8 @@ private:
         });
         for (const std::string kind : {"trans", "step", "perf", "channel", "metrics"}) {
             const Node* const table = document_.find(fmt::format("info/log/{}-log-table", kind));
-            if (table && !table->text_at("connection").empty() && !table->text_at("table").empty()) {
+            const bool is_written = kind == "trans" && scope_.step_prefix.empty(); // a mapping has no run of its own
+            if (table && !is_written && !table->text_at("connection").empty() && !table->text_at("table").empty()) {
                 warn(
                     *table, "",
                     fmt::format("Lather does not write the {} log table {}", kind, in_quotes(table->text_at("table"))));

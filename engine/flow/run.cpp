@@ -1,12 +1,11 @@
 #include "engine/flow/run.hpp"
 
+#include "engine/flow/run_record.hpp"
 #include "engine/flow/step_copy.hpp"
 #include "engine/flow/stop_relay.hpp"
 #include "engine/step/shared_result.hpp"
 
 #include <fmt/core.h>
-
-#include <thread>
 
 namespace lather {
 namespace {
@@ -55,12 +54,13 @@ public:
     }
 
     bool perform(const Cancellation& stop) {
-        const StopRelay relay(stop, [this] { run.stop(); });
+        const StopRelay relay(run.scope.threads(), stop, [this] { run.stop(); });
         const Log& log = run.scope.log;
         log.basic(fmt::format("Dispatching started for transformation [{}]", run.scope.facts.name));
         for (const Problem& warning : run.graph.warnings) {
             log.warning(warning.describe({}));
         }
+        attempt([&] { record_.begin(run.cancellation); });
         started_ = prepare([](const StepCopy&) { return true; });
         start_milliseconds_ = run.elapsed_milliseconds();
         if (started_) {
@@ -74,21 +74,21 @@ public:
 
     RunResult conclude(bool may_commit) {
         const bool committed = may_commit && !run.cancellation.requested() && commit();
-        RunResult ended{.errors = run.errors, .steps = outcomes(), .start_milliseconds = start_milliseconds_};
+        RunResult ended{.steps = outcomes(), .start_milliseconds = start_milliseconds_};
         // A run that did not commit has left no files.
-        if (committed) {
-            std::tie(ended.result, ended.gives_rows) =
-                active.empty() ? std::pair(Result(), false) : active.front()->shared<SharedResult>().taken();
+        if (committed && !active.empty()) {
+            std::tie(ended.result, ended.gives_rows) = active.front()->shared<SharedResult>().taken();
         }
         dispose();
+        attempt([&] { record_.end(!committed, {.errors = std::ssize(run.errors)}, ended.steps); });
 
         using Status = RunResult::Status;
-        ended.status = committed              ? Status::Succeeded
-                       : ended.errors.empty() ? Status::Stopped
-                       : started_             ? Status::Failed
-                                              : Status::NotStarted;
+        ended.errors = run.errors;
+        ended.status = !ended.errors.empty() ? (started_ ? Status::Failed : Status::NotStarted)
+                       : committed           ? Status::Succeeded
+                                             : Status::Stopped;
         ended.total_milliseconds = run.elapsed_milliseconds();
-        ended.result.succeeded = committed;
+        ended.result.succeeded = ended.status == Status::Succeeded;
         ended.result.stopped = ended.status == Status::Stopped;
         ended.result.counters = counters_of(*run.scope.facts.document, ended.steps);
         ended.result.counters.errors = std::ssize(ended.errors);
@@ -97,7 +97,7 @@ public:
     }
 
     void inspect(const Cancellation& stop, const std::function<void(Step&, Context&)>& visit) {
-        const StopRelay relay(stop, [this] { run.stop(); });
+        const StopRelay relay(run.scope.threads(), stop, [this] { run.stop(); });
         if (!prepare([](const StepCopy& copy) { return copy.defers_output(); })) {
             stop.check();
             throw Error(run.errors.empty() ? "the run was stopped" : run.errors.front());
@@ -190,14 +190,15 @@ private:
 
     /// Does nothing once the run is stopping.
     void in_parallel(const std::vector<StepCopy*>& copies, void (*work)(StepCopy&)) {
-        if (run.cancellation.requested()) {
+        if (run.cancellation.requested() || copies.empty()) {
             return;
         }
-        std::vector<std::jthread> threads;
+        TaskGroup others(run.scope.threads());
         try {
-            for (StepCopy* const copy : copies) {
-                threads.emplace_back(work, std::ref(*copy));
+            for (StepCopy* const copy : std::span(copies).first(copies.size() - 1)) {
+                others.add([=] { work(*copy); });
             }
+            work(*copies.back());
         } catch (const std::system_error& failure) {
             run.fail(run.scope.log, {fmt::format("cannot start a thread for each of {} step copies: {}", copies.size(),
                                                  failure.what())});
@@ -223,6 +224,18 @@ private:
         run.files.reset();
     }
 
+    /// For the run's own work, outside any step.
+    void attempt(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const Cancelled&) {
+            run.stop();
+        } catch (const Error& error) {
+            run.fail(run.scope.log, {error.what()});
+        }
+    }
+
+    RunRecord record_{run.scope};
     bool started_ = false;
     std::int64_t start_milliseconds_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "engine/flow/scope.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/base/thread_pool.hpp"
 #include "engine/data/spill.hpp"
 #include "engine/step/option_reader.hpp"
 #include "engine/value/calendar.hpp"
@@ -65,6 +66,7 @@ struct Scope::Family {
 
     const std::shared_ptr<Library> library;
     MemoryBudget memory;
+    ThreadPool threads;
     std::atomic<bool> ran_away = false;
     std::mutex mutex;
     Variables process_variables;
@@ -135,6 +137,10 @@ Library& Scope::library() const {
 
 MemoryBudget& Scope::memory() const {
     return family_->memory;
+}
+
+ThreadPool& Scope::threads() const {
+    return family_->threads;
 }
 
 std::shared_ptr<BatchStore> Scope::make_store() const {
@@ -211,6 +217,9 @@ std::vector<Problem> Scope::with_problems_of_children(std::vector<Problem> own) 
     if (!options.caller) {
         const std::lock_guard lock(family_->mutex);
         own.insert(own.end(), family_->problems.begin(), family_->problems.end());
+        // A mapping that is used twice has its faults twice.
+        std::set<std::string> seen;
+        std::erase_if(own, [&](const Problem& problem) { return !seen.insert(problem.describe({})).second; });
     }
     return own;
 }

@@ -9,8 +9,11 @@
 
 namespace lather {
 
+class ThreadPool;
+
 /// One running transformation or job: what is settled for it, its variables, and its place among its callers.
-/// All that descend from one top run share a library and a memory budget. Its functions are safe on any thread.
+/// All that descend from one top run share a library, a memory budget and threads. Its functions are safe on any
+/// thread.
 class Scope {
 public:
     /// Throws Refusal if it lies too deep among its callers.
@@ -26,6 +29,7 @@ public:
 
     Library& library() const;
     MemoryBudget& memory() const;
+    ThreadPool& threads() const;
     /// For rows that may outlive the run.
     std::shared_ptr<BatchStore> make_store() const;
 

@@ -8,13 +8,14 @@
 
 namespace lather {
 
-StopRelay::StopRelay(const Cancellation& outside, std::function<void()> stop)
-    : thread_([this, outside, stop = std::move(stop)] {
-          std::array<pollfd, 2> events{{{outside.descriptor(), POLLIN, 0}, {over_.descriptor(), POLLIN, 0}}};
-          TEMP_FAILURE_RETRY(poll(events.data(), events.size(), -1));
-          if (outside.requested()) {
-              stop();
-          }
-      }) {}
+StopRelay::StopRelay(ThreadPool& threads, const Cancellation& outside, std::function<void()> stop) : watcher_(threads) {
+    watcher_.add([this, outside, stop = std::move(stop)] {
+        std::array<pollfd, 2> events{{{outside.descriptor(), POLLIN, 0}, {over_.descriptor(), POLLIN, 0}}};
+        TEMP_FAILURE_RETRY(poll(events.data(), events.size(), -1));
+        if (outside.requested()) {
+            stop();
+        }
+    });
+}
 
 } // namespace lather

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "engine/base/cancellation.hpp"
-
-#include <functional>
-#include <thread>
+#include "engine/base/thread_pool.hpp"
 
 namespace lather {
 
@@ -11,14 +9,14 @@ namespace lather {
 class StopRelay {
 public:
     /// `stop` is called on another thread.
-    StopRelay(const Cancellation& outside, std::function<void()> stop);
+    StopRelay(ThreadPool& threads, const Cancellation& outside, std::function<void()> stop);
     StopRelay(const StopRelay&) = delete;
     StopRelay& operator=(const StopRelay&) = delete;
     ~StopRelay() { over_.request(); }
 
 private:
     Cancellation over_;
-    std::jthread thread_;
+    TaskGroup watcher_;
 };
 
 } // namespace lather

@@ -1,14 +1,13 @@
 // Kettle follows hops depth first, by recursion, and a job's result is that of the last entry to run.
 // Here the entries that are due lie on a stack instead, so a loop takes no more memory the longer it runs.
 #include "engine/base/text.hpp"
+#include "engine/base/thread_pool.hpp"
 #include "engine/job/entry_run.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <ranges>
-#include <thread>
 
 namespace lather {
 namespace {
@@ -54,9 +53,8 @@ private:
     ResultRows rows_added_last_;
 
     std::mutex mutex_;
-    std::condition_variable all_ended_;
-    std::size_t running_ = 0;
     Result unfinished_; ///< the sum of the branches that a resumed job would run again
+    TaskGroup threads_{job_.scope.threads()};
 };
 
 /// Entries that run one after another.
@@ -158,8 +156,7 @@ private:
 Result Fork::run() {
     std::list<BranchProgress> branches;
     start(branches, [&] { branches.swap(progress_.branches); });
-    std::unique_lock lock(mutex_);
-    all_ended_.wait(lock, [&] { return running_ == 0; });
+    threads_.wait();
     Result sum = progress_.joined.value();
     sum.add(unfinished_);
     sum.succeeded = sum.succeeded && sum.counters.errors == 0;
@@ -182,38 +179,31 @@ void Fork::start(std::list<BranchProgress>& branches, const std::function<void()
         }
         progress_.branches.splice(progress_.branches.end(), branches);
     });
-    const std::lock_guard lock(mutex_);
     try {
         for (const auto place : places) {
-            if (job_.running_branches >= most_branches) {
+            if (job_.running_branches++ >= most_branches) {
                 throw Error(fmt::format("more than the limit of {} would run at once", most_branches));
             }
-            std::thread(&Fork::run_branch, this, place).detach();
-            ++running_;
-            ++job_.running_branches;
+            threads_.add([this, place] { run_branch(place); });
         }
     } catch (const std::exception& failure) {
+        const std::lock_guard lock(mutex_);
         unfinished_.add(failed(job_, fmt::format("cannot start a parallel branch: {}", failure.what())));
     }
 }
 
 void Fork::run_branch(BranchPlace branch) {
-    std::optional<Result> result = Branch(job_, *this, branch).run();
-    if (result && result->counters.errors == 0 && !result->stopped) {
+    const std::optional<Result> result = Branch(job_, *this, branch).run();
+    --job_.running_branches;
+    if (result && (result->counters.errors > 0 || result->stopped)) {
+        const std::lock_guard lock(mutex_);
+        unfinished_.add(*result);
+    } else if (result) {
         job_.record([&] {
             add_to_sum(*result);
             progress_.branches.erase(branch);
         });
-        result.reset();
     }
-    const std::lock_guard lock(mutex_);
-    if (result) {
-        unfinished_.add(*result);
-        result.reset();
-    }
-    --job_.running_branches;
-    --running_;
-    all_ended_.notify_one();
 }
 
 void Fork::add_to_sum(const Result& result) {

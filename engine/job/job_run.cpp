@@ -1,9 +1,24 @@
 #include "engine/job/job_run.hpp"
 
+#include "engine/flow/run_record.hpp"
 #include "engine/flow/stop_relay.hpp"
 #include "engine/job/entry_run.hpp"
 
 namespace lather {
+namespace {
+
+Result run_to_end(JobState& state, const Cancellation& stop) {
+    const StopRelay relay(state.scope.threads(), stop, [&] { state.cancellation.request(); });
+    Result result = run_branches(state);
+    if (state.aborted) {
+        result.counters.errors = std::max<std::int64_t>(result.counters.errors, 1);
+    }
+    result.stopped = result.stopped && !state.aborted;
+    result.succeeded = result.succeeded && !result.stopped && result.counters.errors == 0;
+    return result;
+}
+
+} // namespace
 
 Result run_job_at(const Job& job, const Registry& registry, RunOptions options, const Cancellation& stop,
                   Bookmark bookmark) {
@@ -17,6 +32,7 @@ Result run_job_at(const Job& job, const Registry& registry, RunOptions options, 
         }
     }
 
+    RunRecord record(state.scope);
     const Log& log = state.scope.log;
     // As in Kettle, the start and end of a sub-job are no news.
     const LogLevel level = state.scope.options.caller ? LogLevel::Detailed : LogLevel::Minimal;
@@ -24,14 +40,19 @@ Result run_job_at(const Job& job, const Registry& registry, RunOptions options, 
     for (const Problem& warning : job.warnings()) {
         log.warning(warning.describe({}));
     }
-    const StopRelay relay(stop, [&] { state.cancellation.request(); });
-    Result result = run_branches(state);
-    if (state.aborted) {
-        result.counters.errors = std::max<std::int64_t>(result.counters.errors, 1);
+    Result result;
+    try {
+        record.begin(stop);
+        result = run_to_end(state, stop);
+        log.write(level, "Job execution finished");
+        Counters totals = result.counters;
+        totals.errors = std::max<std::int64_t>(totals.errors, result.succeeded || result.stopped ? 0 : 1);
+        record.end(result.stopped || state.aborted, totals);
+    } catch (const Error& error) {
+        log.error(Problem{error.what()}.describe(job.origin()));
+        result.succeeded = false;
+        ++result.counters.errors;
     }
-    result.stopped = result.stopped && !state.aborted;
-    result.succeeded = result.succeeded && !result.stopped && result.counters.errors == 0;
-    log.write(level, "Job execution finished");
     return result;
 }
 

@@ -121,17 +121,13 @@ public:
         binding.set_output(std::move(output));
     }
 
-    void start(Context& context) override {
-        if (!file_column_) {
-            share_ = shares_ ? share_of(path_, context.identity()) : Share();
-            input_ = share_.end > 0 ? open_input(path_, context.cancellation()) : nullptr;
-        }
-    }
-
+    // The file is opened only now, so that a missing one fails the run as in Kettle, rather than its start.
     void run(Context& context) override {
         OrderedWork work;
-        if (input_) {
-            read_file(context.variables().expand_all(options_.file), std::move(input_), work, context);
+        share_ = shares_ && !file_column_ ? share_of(path_, context.identity()) : Share();
+        if (!file_column_ && share_.end > 0) {
+            read_file(context.variables().expand_all(options_.file), open_input(path_, context.cancellation()), work,
+                      context);
         }
         while (const auto batch = file_column_ ? context.read() : std::nullopt) {
             const Column names = (*file_text_)((*batch)[*file_column_]);
@@ -247,7 +243,6 @@ private:
     std::optional<Converter> file_text_;
     std::string path_;
     Share share_;
-    std::unique_ptr<InputFile> input_;
 };
 
 } // namespace

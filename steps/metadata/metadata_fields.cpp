@@ -38,6 +38,18 @@ Schema output_schema() {
                    {"default", String}});
 }
 
+/// One that loses nothing of the field's values.
+std::string mask_for(const Field& field, const ColumnInfo& column) {
+    if (!is_temporal(field.type) || !field.format.mask.empty()) {
+        return field.format.mask;
+    }
+    if (column.type == SqlType::Date) {
+        return "yyyy-MM-dd";
+    }
+    const int digits = column.scale >= 0 ? column.scale : field.type == Type::Date ? 3 : 9;
+    return "yyyy-MM-dd HH:mm:ss" + (digits == 0 ? "" : "." + std::string(field.type == Type::Date ? 3 : digits, 'S'));
+}
+
 Batch rows_of(const std::string& owner, const metadata::MetaFields& described) {
     const auto text = [](std::string_view value) { return value.empty() ? Value() : Value(std::string(value)); };
     const Schema fields = metadata::schema_of(described);
@@ -49,8 +61,9 @@ Batch rows_of(const std::string& owner, const metadata::MetaFields& described) {
         for (const Value& value : std::initializer_list<Value>{
                  owner, static_cast<std::int64_t>(index + 1), field.name, text(field.display_name),
                  text(source.description), text(type_name(field.type)), std::int64_t{field.length},
-                 std::int64_t{field.precision}, text(field.format.mask), text(sql_type_name(source.column.type)),
-                 field.nullable, field.key, text(source.default_value.value_or(""))}) {
+                 std::int64_t{field.precision}, text(mask_for(field, source.column)),
+                 text(sql_type_name(source.column.type)), field.nullable, field.key,
+                 text(source.default_value.value_or(""))}) {
             rows[column++].append_value(value);
         }
         rows.end_row();
@@ -90,8 +103,9 @@ StepType metadata_fields_type() {
         .title = "Metadata fields",
         .summary = "Gives a row for each field of a semantic model or a table, or of all of them.",
         .notes = "The fields are owner (the model or table), position, name, display_name, description, type, length, "
-                 "precision, mask, sql_type, nullable, key and default. Type, length, precision and mask are what "
-                 "Metadata input gives the field, spelled as MetaInject takes them.",
+                 "precision, mask, sql_type, nullable, key and default. Type, length and precision are what "
+                 "Metadata input gives the field, and the mask spells its values in full. MetaInject takes them as "
+                 "they are.",
     });
 }
 

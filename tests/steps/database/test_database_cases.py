@@ -1,4 +1,4 @@
-"""The recorded cases that need a database."""
+"""The recorded cases that need a database, and those of jobs, which may."""
 import pytest
 
 from support.cases import CASES, case_names, check_outcome, run_case, settings_of
@@ -6,7 +6,7 @@ from support.database_servers import SQLite
 
 
 @pytest.mark.parametrize("batch_size", ["1", "3", "4096"])
-@pytest.mark.parametrize("name", case_names("db/", "differences/db"))
+@pytest.mark.parametrize("name", case_names("db/", "differences/db", "jobs/"))
 def test_case(name, batch_size, tmp_path, request):
     kind = settings_of(name).get("database")
     (tmp_path / "work").mkdir()

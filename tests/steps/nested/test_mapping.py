@@ -18,7 +18,8 @@ def simple(name, file, **options):
 
 
 def test_a_failure_on_either_side_undoes_both(project, run_steps):
-    project.steps("writes.ktr", [IN, text_output("write", "inner"), step("block", "BlockingStep", pass_all_rows=True), OUT])
+    project.steps("writes.ktr", [IN, text_output("write", "inner"), step("block", "BlockingStep", pass_all_rows=True),
+                                 OUT])
     run_steps([grid("rows", {"a": "String"}, [["x"]]), simple("map", "writes.ktr"), to_integer("bad", "a")], expect=1)
     project.steps("fails.ktr", [IN, to_integer("bad", "a"), OUT])
     done = run_steps([grid("rows", {"a": "String"}, [["x"]]), text_output("write", "outer"),
@@ -28,44 +29,58 @@ def test_a_failure_on_either_side_undoes_both(project, run_steps):
 
 
 def test_streams_that_split_within_and_rejoin_outside_do_not_hang(project, run_steps):
-    project.steps("split.ktr", [IN | {"distribute": False}, step("a", "MappingOutput"), step("b", "MappingOutput")], hops=[("in", "a"), ("in", "b")])
+    project.steps("split.ktr", [IN | {"distribute": False}, step("a", "MappingOutput"), step("b", "MappingOutput")],
+                  hops=[("in", "a"), ("in", "b")])
     done = run_steps([generator("rows", 500), mapping("map", "split.ktr", [("", "")], [("a", "head"), ("b", "tail")]),
-                      step("head", "Dummy"), step("tail", "Dummy"), step("both", "Append", head_name="head", tail_name="tail")], "--batch-size=3",
+                      step("head", "Dummy"), step("tail", "Dummy"),
+                      step("both", "Append", head_name="head", tail_name="tail")], "--batch-size=3",
                      hops=[("rows", "map"), ("map", "head"), ("map", "tail"), ("head", "both"), ("tail", "both")])
     assert len(done.rows["both"]) == 1000
 
 
 def test_neighbours_know_it_by_its_own_name(project, run_steps):
-    project.steps("two.ktr", [IN, OUT, step("in2", "MappingInput"), step("out2", "MappingOutput")], hops=[("in", "out"), ("in2", "out2")])
+    project.steps("two.ktr", [IN, OUT, step("in2", "MappingInput"), step("out2", "MappingOutput")],
+                  hops=[("in", "out"), ("in2", "out2")])
     condition = {"leftvalue": "n", "function": ">", "value": {"type": "Integer", "text": 1, "isnull": False}}
     done = run_steps(
-        [numbers("rows", [1, 2]), step("filter", "FilterRows", send_true_to="map", send_false_to="small", compare={"condition": condition}),
-         step("small", "Dummy"), numbers("more", [7]), mapping("map", "two.ktr", [("filter", "in"), ("more", "in2")], [("out", "both"), ("out2", "rest")]),
+        [numbers("rows", [1, 2]), step("filter", "FilterRows", send_true_to="map", send_false_to="small",
+                                       compare={"condition": condition}),
+         step("small", "Dummy"), numbers("more", [7]), mapping("map", "two.ktr", [("filter", "in"), ("more", "in2")],
+                                                               [("out", "both"), ("out2", "rest")]),
          step("both", "Append", head_name="map", tail_name="small"), step("rest", "Dummy")],
-        hops=[("rows", "filter"), ("filter", "map"), ("filter", "small"), ("more", "map"), ("map", "both"), ("small", "both"), ("map", "rest")])
+        hops=[("rows", "filter"), ("filter", "map"), ("filter", "small"), ("more", "map"), ("map", "both"),
+              ("small", "both"), ("map", "rest")])
     assert (done.rows["both"], done.rows["rest"], done.rows["map.in"]) == ([[2], [1]], [[7]], [[2]])
 
 
 def test_each_use_and_each_copy_has_its_own_steps_and_variables(project, run_steps):
-    project.steps("tag.ktr", [IN, variable_row(tag="${TAG}"), step("count", "Sequence", valuename="c", start_at=1, increment_by=1), OUT], info={"parameters": declared(TAG="default")})
+    project.steps("tag.ktr",
+                  [IN, variable_row(tag="${TAG}"), step("count", "Sequence", valuename="c", start_at=1, increment_by=1),
+                   OUT], info={"parameters": declared(TAG="default")})
     given = {"parameters": {"variablemapping": {"variable": "TAG", "input": "given"}}}
     done = run_steps([numbers("rows", [5]), simple("first", "tag.ktr", mappings=given), simple("second", "tag.ktr")])
     assert done.rows["second"] == [[5, "given", 1, "default", 1]]
-    project.steps("sum.ktr", [IN, step("sum", "MemoryGroupBy", fields={"field": {"aggregate": "s", "subject": "n", "type": "SUM"}}), OUT])
+    project.steps("sum.ktr",
+                  [IN, step("sum", "MemoryGroupBy",
+                            fields={"field": {"aggregate": "s", "subject": "n", "type": "SUM"}}), OUT])
     assert run_steps([numbers("rows", [1, 10, 2, 20]), simple("map", "sum.ktr", copies=2)]).rows["map"] == [[3], [30]]
 
 
 def test_waiting_for_a_mapping_waits_for_its_steps(project, run_steps):
-    project.steps("sink.ktr", [IN, step("wait", "Delay", timeout=200, scaletime="milliseconds"), text_output("write", "written")])
-    done = run_steps([numbers("rows", [4]), mapping("map", "sink.ktr", [("", "")]), grid("file", {"file": "String"}, [["written"]]),
+    project.steps("sink.ktr", [IN, step("wait", "Delay", timeout=200, scaletime="milliseconds"),
+                               text_output("write", "written")])
+    done = run_steps([numbers("rows", [4]), mapping("map", "sink.ktr", [("", "")]),
+                      grid("file", {"file": "String"}, [["written"]]),
                       step("block", "BlockUntilStepsFinish", steps={"step": {"name": "map", "CopyNr": 0}}),
-                      step("read", "CsvInput", filename_field="file", header=False, fields={"field": {"name": "n", "type": "Integer"}})],
+                      step("read", "CsvInput", filename_field="file", header=False,
+                           fields={"field": {"name": "n", "type": "Integer"}})],
                      hops=[("rows", "map"), ("file", "block"), ("block", "read")])
     assert done.rows["read"] == [[4]]
 
 
 def test_declared_fields_come_first_and_the_rest_by_name(project, run_steps):
-    project.steps("order.ktr", [step("in", "MappingInput", fields={"field": {"name": "m"}, "select_unspecified": True}), OUT])
+    project.steps("order.ktr", [step("in", "MappingInput", fields={"field": {"name": "m"}, "select_unspecified": True}),
+                                OUT])
     done = run_steps([grid("rows", dict.fromkeys("zma", "String"), ["zma"]), simple("map", "order.ktr")])
     assert done.rows["map"] == [list("maz")]
 
