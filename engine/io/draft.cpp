@@ -21,7 +21,7 @@ std::string folder_of(const std::string& path) {
 }
 
 std::string hidden_name_beside(const std::string& path) {
-    std::random_device random;
+    thread_local std::random_device random;
     return fmt::format("{}.lather-{:08x}{:08x}", folder_of(path), random(), random());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/descriptor.hpp"
 #include "gateway/remote/remote_folder.hpp"
 #include "gateway/remote/session.hpp"
 
@@ -20,6 +21,7 @@ private:
 
     const FileServer& server_;
     std::string known_hosts_;
+    Descriptor own_keys_;
     std::string refusal_;
 };
 

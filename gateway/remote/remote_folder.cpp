@@ -98,7 +98,11 @@ public:
         try {
             session.perform();
         } catch (const CurlError& error) {
-            const std::string cause = host_key_.refusal().empty() ? error.what() : host_key_.refusal();
+            std::string cause = host_key_.refusal().empty() ? error.what() : host_key_.refusal();
+            if (error.code == CURLE_LOGIN_DENIED && !server.key_file.empty()) {
+                cause += "; the user, key or passphrase is wrong, or the key is an RSA key, which Lather cannot use "
+                         "with OpenSSH 8.8 or later (Ed25519 and ECDSA keys work)";
+            }
             throw CurlError(fmt::format("{}: {}", percent_decoded(place_), cause), error.code);
         }
     }
@@ -145,16 +149,25 @@ public:
     }
 
     void store(const std::string& local_path, const std::string& name) {
-        const std::unique_ptr<InputFile> file = open_input(local_path, cancellation);
+        if (!status_of(local_path).is_file()) {
+            throw Error(local_path + " is no ordinary file");
+        }
+        const std::unique_ptr<InputFile> file = open_input(local_path, Cancellation());
         begin(name);
         session.set<long>(CURLOPT_TRANSFERTEXT, server.text_mode && starts_as_text(local_path, cancellation));
         bool begun = false;
+        bool cut_short = false;
         session.send_with([&](std::span<char> into) {
             begun = true;
-            return file->read(into);
+            // Ending the file, and not the connection, spares the login before it can be deleted.
+            cut_short = cancellation.requested();
+            return cut_short ? 0 : file->read(into);
         });
         try {
             perform();
+            if (cut_short) {
+                throw Cancelled();
+            }
         } catch (...) {
             if (begun) {
                 discard(name);

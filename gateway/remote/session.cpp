@@ -58,6 +58,7 @@ void CurlSession::begin(const std::string& url, long seconds) {
     constexpr long connect_seconds = 30;
     curl_easy_reset(handle());
     lists_.clear();
+    grace_ = {};
     set_text(CURLOPT_URL, url);
     set(CURLOPT_PROXY, ""); // The environment's proxies are meant for HTTP.
     set(CURLOPT_NOSIGNAL, 1L);
@@ -75,9 +76,8 @@ void CurlSession::begin(const std::string& url, long seconds) {
     }
     // In a few places libcurl waits by itself, and asks only this.
     set(CURLOPT_NOPROGRESS, 0L);
-    set<curl_xferinfo_callback>(CURLOPT_XFERINFOFUNCTION, [](void* self, auto...) {
-        return session_at(self).heeds_stop_ && session_at(self).cancellation_.requested() ? 1 : 0;
-    });
+    set<curl_xferinfo_callback>(CURLOPT_XFERINFOFUNCTION,
+                                [](void* self, auto...) { return session_at(self).gives_up() ? 1 : 0; });
     set<curl_write_callback>(CURLOPT_HEADERFUNCTION, [](char* bytes, std::size_t, std::size_t size, void* self) {
         session_at(self).note_reply({bytes, size});
         return size;
@@ -123,6 +123,7 @@ void CurlSession::receive_with(std::function<void(std::string_view)> receive) {
 
 void CurlSession::send_with(std::function<std::size_t(std::span<char>)> send) {
     send_ = std::move(send);
+    grace_ = std::chrono::milliseconds(300);
     set(CURLOPT_UPLOAD, 1L);
     set(CURLOPT_READDATA, this);
     set<curl_read_callback>(CURLOPT_READFUNCTION, [](char* bytes, std::size_t, std::size_t size, void* self) {
@@ -143,6 +144,14 @@ void CurlSession::note_reply(std::string_view line) {
     }
 }
 
+bool CurlSession::gives_up() {
+    const auto now = std::chrono::steady_clock::now();
+    if (!stop_seen_ && cancellation_.requested()) {
+        stop_seen_ = now;
+    }
+    return stop_seen_ && now - *stop_seen_ >= grace_;
+}
+
 CURLcode CurlSession::run() {
     error_.front() = '\0';
     refusal_.clear();
@@ -151,11 +160,10 @@ CURLcode CurlSession::run() {
     curl_waitfd stop{cancellation_.descriptor(), CURL_WAIT_POLLIN, 0};
     int running = 0;
     int milliseconds = 1;
-    while (curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0 &&
-           !(heeds_stop_ && cancellation_.requested())) {
+    while (curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0 && !gives_up()) {
         // libcurl 7.88 waits on no socket before it opens an FTP data connection, so a long first wait would be lost.
         int events = 0;
-        curl_multi_poll(multi_.get(), &stop, heeds_stop_ ? 1 : 0, milliseconds, &events);
+        curl_multi_poll(multi_.get(), &stop, stop_seen_ ? 0 : 1, milliseconds, &events);
         milliseconds = events > 0 ? 1 : std::min(2 * milliseconds, 100);
     }
     const CURLMsg* const ending = curl_multi_info_read(multi_.get(), &running);
@@ -179,10 +187,10 @@ void CurlSession::perform() {
 }
 
 void CurlSession::perform_briefly() noexcept {
-    set(CURLOPT_TIMEOUT_MS, 700L);
-    heeds_stop_ = false;
+    constexpr long patience_milliseconds = 5000;
+    set(CURLOPT_TIMEOUT_MS, patience_milliseconds);
+    grace_ = std::chrono::milliseconds(900);
     run();
-    heeds_stop_ = true;
 }
 
 } // namespace lather

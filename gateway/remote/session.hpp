@@ -7,9 +7,11 @@
 #include <curl/curl.h>
 
 #include <array>
+#include <chrono>
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,23 +45,26 @@ public:
     /// Unless the text is empty.
     void set_text(CURLoption option, const std::string& text);
     void set_list(CURLoption option, const std::vector<std::string>& lines);
-    /// What these two throw comes out of perform().
+    /// What this and the next throw comes out of perform().
     void receive_with(std::function<void(std::string_view)> receive);
+    /// After a stop, `send` has a moment in which to end the upload by itself.
     void send_with(std::function<std::size_t(std::span<char>)> send);
 
     /// Throws Cancelled, or a CurlError with the server's own words if it refused.
     void perform();
-    /// For clearing up after a failure or a stop: it gives up within a moment, and throws nothing.
+    /// For clearing up after a failure or a stop: it gives up soon, and throws nothing.
     void perform_briefly() noexcept;
 
     CURL* handle() const { return handle_.get(); }
 
 private:
     CURLcode run();
+    bool gives_up();
     void note_reply(std::string_view line);
 
     Cancellation cancellation_;
-    bool heeds_stop_ = true;
+    std::chrono::milliseconds grace_{}; ///< how long the request may go on after a stop
+    std::optional<std::chrono::steady_clock::time_point> stop_seen_;
     std::function<void(std::string_view)> receive_;
     std::function<std::size_t(std::span<char>)> send_;
     std::exception_ptr thrown_;

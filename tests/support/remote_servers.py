@@ -112,8 +112,8 @@ def running(command, port, **options):
             process.terminate()
 
 
-def new_key(path, passphrase=""):
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", passphrase, "-f", path], check=True)
+def new_key(path, passphrase="", kind="ed25519"):
+    subprocess.run(["ssh-keygen", "-q", "-t", kind, "-N", passphrase, "-f", path], check=True)
     return Path(f"{path}.pub").read_text()
 
 

@@ -1,6 +1,7 @@
 import re
 import select
 import socket
+import subprocess
 
 import pytest
 
@@ -198,6 +199,28 @@ def test_only_a_known_host_is_trusted(job, tmp_path, remote, openssh):
     assert "DIFFERS" in job(fetch, env=home, expect=1)
     put(tmp_path, {".ssh/known_hosts": (openssh.home / "known_hosts").read_text()})
     job(fetch, env=home)
+
+
+def test_known_hosts_as_ssh_keeps_them(job, tmp_path, remote, openssh):
+    fetch = entry("SFTP", **openssh.options | {"known_hosts": "hosts", "targetdirectory": "local"})
+    server, key = (openssh.home / "known_hosts").read_text().split(" ", 1)
+    other, old = new_key(tmp_path / "other", kind="ecdsa"), new_key(tmp_path / "old", kind="rsa")
+    put(tmp_path, {"hosts": f"# ours\n\nother.example {other}{server} {old}{server} {key}"})
+    subprocess.run(["ssh-keygen", "-H", "-f", tmp_path / "hosts"], check=True, capture_output=True)
+    job(fetch)
+    for text, status in [(f"other.example,[127.*]:* {key}", 0), (f"other.example {key}", 1), (f"*,!{server} {key}", 1),
+                         (f"{server} {key}@revoked * {key}", 1)]:
+        put(tmp_path, {"hosts": text})
+        assert ("is not known" in job(fetch, expect=status)) == bool(status)
+
+
+def test_a_stopped_upload_leaves_no_part(interrupt, tmp_path, remote, openssh):
+    with open(tmp_path / "local/large", "wb") as sparse:
+        sparse.truncate(4 << 30)
+    interrupt(entry("SFTPPUT", **openssh.options, localdirectory="local", aftersftpput="delete"),
+              ready=(openssh.files / "large").exists)
+    assert not (openssh.files / "large").exists()
+    (tmp_path / "local/large").unlink()
 
 
 def test_a_password_over_sftp(job, tmp_path, remote, openssh):
