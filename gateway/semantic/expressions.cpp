@@ -114,20 +114,40 @@ Term ExpressionReader::expression(std::string_view sql, bool is_condition) const
 
 Source ExpressionReader::query_source(std::string_view sql, std::string alias) const {
     const std::string select = with_parameters(sql);
-    Source source{.relation = "(" + select + ")", .alias = std::move(alias), .columns = describe(select)};
+    Source source{.relation = "(" + select + ")", .alias = std::move(alias)};
+    source.columns = database_.dialect().kind() == DatabaseKind::SQLite ? sample(select) : describe(select);
     for (ColumnInfo& column : source.columns) {
         column.nullable = true; // drivers overlook outer joins
     }
     return source;
 }
 
-std::vector<ColumnInfo> ExpressionReader::describe(const std::string& select) const {
+std::unique_ptr<Cursor> ExpressionReader::open(const std::string& sql) const {
     SqlTerms terms(database_.dialect());
     for (const ModelParameter& parameter : model_.parameters) {
         terms.add_value(parameter.default_value.value_or(Value()), parameter.column);
     }
-    const BoundSql bound = terms.finish(fmt::format("SELECT * FROM ({}) described WHERE 1 = 0", select));
-    return database_.query(bound.sql, bound.values)->columns();
+    const BoundSql bound = terms.finish(sql);
+    return database_.query(bound.sql, bound.values);
+}
+
+std::vector<ColumnInfo> ExpressionReader::describe(const std::string& select) const {
+    return open(fmt::format("SELECT * FROM ({}) described WHERE 1 = 0", select))->columns();
+}
+
+/// In SQLite only values tell the type of a computed column, and one that shows none passes for TEXT.
+std::vector<ColumnInfo> ExpressionReader::sample(const std::string& select) const {
+    const std::string rows = fmt::format("SELECT * FROM ({}) LIMIT 20", select);
+    std::vector<ColumnInfo> columns = open(rows)->columns();
+    const auto counts = names_of(
+        columns, [&](const ColumnInfo& each) { return "COUNT(" + database_.dialect().quote(each.name) + ")"; });
+    const Batch values = open(fmt::format("SELECT {} FROM ({})", join(counts, ", "), rows))->rest();
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        if (columns[index].type_name == "TEXT" && values[index].values<std::int64_t>()[0] == 0) {
+            columns[index].type_name = any_type;
+        }
+    }
+    return columns;
 }
 
 } // namespace lather::gateway

@@ -22,6 +22,8 @@ public:
     std::vector<ColumnInfo> describe(const std::string& select) const;
 
 private:
+    std::unique_ptr<Cursor> open(const std::string& sql) const;
+    std::vector<ColumnInfo> sample(const std::string& select) const;
     std::string with_parameters(std::string_view sql) const;
 
     const Model& model_;

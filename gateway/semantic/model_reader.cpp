@@ -176,6 +176,9 @@ private:
                 const ColumnInfo found = std::exchange(field.column, read_type(entry["type"]));
                 field.column.nullable = found.nullable;
                 field.column.key = found.key;
+                if (found.type_name == any_type || exact_field(found).type != exact_field(field.column).type) {
+                    field.column.type_name = any_type;
+                }
             }
             read_label(field, entry, entry.required("name").text());
         } else {

@@ -28,7 +28,7 @@ std::string time_text(Instant instant, const ColumnInfo& column) {
     std::string text;
     if (column.type == SqlType::Time) {
         iso::append_time(text, utc.to_civil(instant));
-    } else if (column.type == SqlType::Date && instant.millis % 86'400'000 == 0) {
+    } else if (column.type == SqlType::Date) {
         iso::append_date(text, utc.to_civil(instant));
     } else {
         iso::append_date_time(text, utc.to_civil(instant), ' ');
@@ -56,6 +56,15 @@ std::string_view postgres_type(const ColumnInfo& column) {
     }
 }
 
+/// Empty for what is no number.
+std::string mysql_number_type(const ColumnInfo& column) {
+    const Type type = exact_field(column).type;
+    return type == Type::Integer     ? "SIGNED"
+           : type == Type::Number    ? "DOUBLE"
+           : type == Type::BigNumber ? fmt::format("DECIMAL(65, {})", column.scale < 0 ? 30 : column.scale)
+                                     : "";
+}
+
 void expect_values(const ModelQuery::Filter& filter, std::size_t count) {
     if (filter.values.size() != count) {
         throw Error(
@@ -64,6 +73,11 @@ void expect_values(const ModelQuery::Filter& filter, std::size_t count) {
 }
 
 } // namespace
+
+bool has_time_of_day(const Value& value) {
+    const auto* const instant = std::get_if<Instant>(&value);
+    return instant && (instant->millis % 86'400'000 != 0 || instant->nanos != 0);
+}
 
 Value parse_column_value(const ModelQuery::Text& text, const ColumnInfo& column) {
     return text ? iso::parse_value(*text, exact_field(column).type, Zone()) : Value();
@@ -81,6 +95,9 @@ std::string SqlTerms::parameter(std::size_t index, const ColumnInfo& column) con
 }
 
 std::string SqlTerms::add_value(Value value, const ColumnInfo& column) {
+    if (column.type == SqlType::Date && has_time_of_day(value)) {
+        throw ValueError("a DATE has no time of day");
+    }
     Type type = exact_field(column).type;
     if (is_temporal(type) && (dialect_.kind() == DatabaseKind::SQLite || column.type == SqlType::Time)) {
         type = Type::String;
@@ -92,20 +109,39 @@ std::string SqlTerms::add_value(Value value, const ColumnInfo& column) {
     return marker(values_.size() - 1);
 }
 
-std::string SqlTerms::operand(Value value, const ColumnInfo& column) {
+std::string SqlTerms::operand(Value value, ColumnInfo column) {
     const bool sqlite = dialect_.kind() == DatabaseKind::SQLite;
+    const bool widened = column.type == SqlType::Date && has_time_of_day(value);
+    if (widened) {
+        column.type = SqlType::Timestamp;
+    }
+    // The 0.1 that a single-precision column shows is not the double 0.1.
+    if (auto* const number = std::get_if<double>(&value); number && column.type == SqlType::Real && !sqlite) {
+        *number = static_cast<float>(*number);
+    }
     const bool padded = sqlite && std::holds_alternative<Instant>(value) && column.type != SqlType::Date;
     const std::string plain = add_value(std::move(value), column);
     if (padded) {
         auto& text = std::get<std::string>(values_.back().value);
         text += time_padding(column).substr(std::min(text.size(), time_padding(column).size()));
     }
-    return sqlite || column.type == SqlType::Time ? parameter(values_.size() - 1, column) : plain;
+    return sqlite || widened || column.type == SqlType::Time ? parameter(values_.size() - 1, column) : plain;
 }
 
 std::string SqlTerms::comparable(const std::string& sql, const ColumnInfo& column) const {
-    if (dialect_.kind() != DatabaseKind::SQLite || !is_temporal(exact_field(column).type)) {
-        return sql;
+    const Type type = exact_field(column).type;
+    if (dialect_.kind() != DatabaseKind::SQLite) {
+        const std::string as = column.type_name != any_type                  ? ""
+                               : dialect_.kind() == DatabaseKind::PostgreSQL ? std::string(postgres_type(column))
+                               : dialect_.kind() == DatabaseKind::MySQL      ? mysql_number_type(column)
+                                                                             : "";
+        return as.empty() ? sql : fmt::format("CAST({} AS {})", sql, as);
+    }
+    if (!is_temporal(type)) {
+        const bool loose = column.type_name == any_type || column.type_name.empty();
+        return loose && type == Type::String ? fmt::format("CAST({} AS TEXT)", sql)
+               : loose && is_numeric(type)   ? fmt::format("CAST(NULLIF({}, '') AS NUMERIC)", sql)
+                                             : sql;
     }
     // SQLite compares times as the text that they are, and each program spells them in its own way.
     const bool date = column.type == SqlType::Date;

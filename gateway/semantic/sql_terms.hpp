@@ -15,6 +15,12 @@ struct BoundSql {
 
 enum class Grain : std::uint8_t { Year, Quarter, Month, Week, Day, Hour, Minute };
 
+/// The type_name of a column whose stored values may be of another type than its own.
+inline constexpr std::string_view any_type = "ANY";
+
+/// Whether the value is a time other than midnight, which a DATE cannot hold.
+bool has_time_of_day(const Value& value);
+
 /// The value that `text` spells in a column of this type. Throws ValueError.
 Value parse_column_value(const ModelQuery::Text& text, const ColumnInfo& column);
 
@@ -31,7 +37,7 @@ public:
     /// `sql` in the form in which its values compare, sort and group rightly.
     std::string comparable(const std::string& sql, const ColumnInfo& column) const;
     /// Stands for a value that is compared with a comparable().
-    std::string operand(Value value, const ColumnInfo& column);
+    std::string operand(Value value, ColumnInfo column);
     /// Tests a comparable() as a filter that is no group says, before any negation.
     std::string test(const std::string& sql, const ColumnInfo& column, const ModelQuery::Filter& filter);
     /// The start of the period that holds a comparable(), in that same form. Weeks start on Monday.

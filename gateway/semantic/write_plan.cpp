@@ -10,7 +10,7 @@ namespace {
 
 void find_times_of_day(const Column& dates, const std::string& field, Faults& faults) {
     for (std::size_t row = 0; row < dates.size(); ++row) {
-        if (const Instant date = dates.values<Instant>()[row]; date.millis % 86'400'000 != 0 || date.nanos != 0) {
+        if (const Value date = dates.at(row); has_time_of_day(date)) {
             faults.push_back(
                 {row, field, iso::to_text(date, Type::Timestamp, Zone()) + " would lose its time in a DATE"});
         }

@@ -163,9 +163,10 @@ MetaService::Reply MetaService::fault(std::string_view code, std::string_view me
 
 MetaService::Reply MetaService::answer(std::string request, std::string_view charset, const Caller& caller) {
     std::string name = "a request";
+    const std::string who = caller.identity.name.empty() ? "a caller with no login" : in_quotes(caller.identity.name);
     const auto refused = [&](std::string_view code, std::string_view message) {
         state_->log.write(code == "DATABASE" ? LogLevel::Error : LogLevel::Detailed,
-                          fmt::format("{} by {}: {}", name, in_quotes(caller.identity.name), printable(message)));
+                          fmt::format("{} by {}: {}", name, who, printable(message)));
         return fault(code, message);
     };
     try {
@@ -183,7 +184,7 @@ MetaService::Reply MetaService::answer(std::string request, std::string_view cha
         if (soap_begin_serve(context.get()) != SOAP_OK || soap_serve_request(context.get()) != SOAP_OK) {
             call.failure ? std::rethrow_exception(call.failure) : refuse_request(context.get(), name);
         }
-        state_->log.detailed(fmt::format("{} by {}", name, in_quotes(caller.identity.name)));
+        state_->log.detailed(fmt::format("{} by {}", name, who));
         return {std::move(call.reply)};
     } catch (const Refusal& refusal) {
         static constexpr std::array codes{"NOT_FOUND", "FORBIDDEN", "EXPIRED", "LIMIT", "BUSY", "DATABASE"};

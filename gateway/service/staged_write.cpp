@@ -1,6 +1,7 @@
 #include "gateway/service/staged_write.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/data/fault_order.hpp"
 #include "engine/database/sift.hpp"
 
 #include <fmt/core.h>
@@ -33,9 +34,7 @@ void StagedWrite::finish() {
 }
 
 void StagedWrite::add_bad_rows(std::int64_t number, Faults faults) {
-    std::ranges::stable_sort(faults, {}, &Fault::row);
-    const auto same_row = [](const Fault& left, const Fault& right) { return left.row == right.row; };
-    faults.erase(std::unique(faults.begin(), faults.end(), same_row), faults.end());
+    keep_first_of_each_row(faults);
     for (Fault& fault : faults) {
         if (!skip_bad_rows_) {
             throw Error(fmt::format("nothing was written: batch {}, row {}{}: {}", number, fault.row,

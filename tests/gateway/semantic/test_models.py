@@ -37,6 +37,20 @@ def test_parameters_are_typed_and_bound(tmp_path, database):
             service.rows("paid", LEAST=0, SINCE="soon")
 
 
+def test_values_compare_as_their_fields_type(tmp_path, database):
+    database.sql(TABLES + "CREATE TABLE texts (n VARCHAR(5)); INSERT INTO texts VALUES ('10'), ('9'), ('2');")
+    models = {"retyped": "table: texts\nfields: [{name: n, type: integer}]",
+              "computed": "sql: SELECT 5 * id AS n FROM staff",
+              "unsampled": "sql: SELECT 5 * id AS n FROM staff WHERE id = :A\nparameters: {name: A, type: integer}"}
+    with gateway_on(tmp_path, models=models, source=source_for(database)) as gateway:
+        service = Service(gateway)
+        assert service.column("retyped", "n", where("n", "GT", 3), sort="n") == ["9", "10"]
+        assert service.column("computed", "n", where("n", "GT", 6), sort="n") == ["10", "15"]
+        assert service.column("unsampled", "n", where("n", "EQ", 10), A=2) == ["10"]
+        assert service.column("staff", "id", where("hired", "LT", "2020-05-17T10:00:00")) == ["1"]
+        assert service.column("staff", "id", where("hired", "EQ", "2020-05-17T10:00:00")) == []
+
+
 def test_only_the_needed_joins_are_used_and_sums_are_exact(tmp_path):
     model = """
         table: staff

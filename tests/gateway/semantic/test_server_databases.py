@@ -12,10 +12,10 @@ COMMON = [("BIGINT", -5, "-9223372036854775808"), ("DECIMAL(38, 10)", None, "123
           ("TIME(6)", 92, "23:59:59.999999"), ("BOOLEAN", None, "true")]
 TYPES = {
     "postgres": COMMON + [("TIMESTAMP", 93, "2024-03-31T02:30:00.000001"), ("BYTEA", None, "AP8="),
-                          ("TIMESTAMPTZ", 2014, "2024-01-31T10:00:00Z"),
+                          ("TIMESTAMPTZ", 2014, "2024-01-31T10:00:00Z"), ("REAL", 7, "0.1"),
                           ("UUID", None, "123e4567-e89b-12d3-a456-426614174000")],
     "mysql": COMMON + [("DATETIME(6)", 93, "2024-03-31T02:30:00.000001"), ("VARBINARY(5)", -3, "AP8="),
-                       ("BIGINT UNSIGNED", 3, "18446744073709551615")],
+                       ("BIGINT UNSIGNED", 3, "18446744073709551615"), ("FLOAT", 7, "0.1")],
 }
 
 
