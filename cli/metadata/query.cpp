@@ -69,7 +69,7 @@ private:
     }
 
     metadata::Query query() const {
-        metadata::Query query{{.columns = metadata::parse_names(join(select_, ",")),
+        metadata::Query query{{.columns = metadata::parse_columns(join(select_, ",")),
                                .sorts = metadata::parse_sorts(join(sort_, ",")),
                                .limit = limit_},
                               id_};

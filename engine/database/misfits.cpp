@@ -1,9 +1,11 @@
 #include "engine/base/text.hpp"
 #include "engine/database/sql_type.hpp"
+#include "engine/value/iso.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace lather {
 namespace {
@@ -47,6 +49,18 @@ std::string instant_misfit(Instant value, const ColumnInfo& column) {
                : fmt::format("the time would lose digits: the column keeps {} of a second", column.scale);
 }
 
+/// 0.1 passes, because a single-precision column shows it again.
+std::string real_misfit(double value) {
+    const auto single = static_cast<float>(value);
+    if (single == value || std::isnan(value)) {
+        return {};
+    }
+    const std::string shown = fmt::format("{}", single);
+    return std::isfinite(single) && iso::parse_number(shown) == value
+               ? std::string()
+               : fmt::format("{} would lose digits: the column keeps it as {}", value, shown);
+}
+
 std::string misfit(const Column& values, std::size_t row, const ColumnInfo& column, Type column_type) {
     if (values.is_null(row)) {
         return column.nullable ? "" : "the value is null, which the column does not allow";
@@ -57,6 +71,8 @@ std::string misfit(const Column& values, std::size_t row, const ColumnInfo& colu
         return column_type == values.type() ? text_misfit(values.texts()[row], column_type, column) : "";
     case Type::BigNumber:
         return column_type == Type::BigNumber ? decimal_misfit(values.values<Decimal>()[row], column) : "";
+    case Type::Number:
+        return column.type == SqlType::Real ? real_misfit(values.values<double>()[row]) : "";
     case Type::Integer:
         return column_type == Type::BigNumber ? decimal_misfit(Decimal(values.values<std::int64_t>()[row]), column)
                                               : "";

@@ -271,7 +271,14 @@ Transfer::Failure Transfer::failure(CURLcode code) const {
     if (!refusal_.cause.empty()) {
         return refusal_;
     }
-    return {error_[0] != '\0' ? error_.data() : curl_easy_strerror(code), is_transient(code)};
+    std::string cause = error_[0] != '\0' ? error_.data() : curl_easy_strerror(code);
+    if (code == CURLE_PEER_FAILED_VERIFICATION &&
+        (cause.find("signed") != std::string::npos || cause.find("issuer") != std::string::npos)) {
+        cause += " (to trust its authority, give that PEM file as --ca-file, or in a step as ca_file)";
+    } else if (code == CURLE_GOT_NOTHING && request_.url.starts_with("http:")) {
+        cause += " (a server with TLS needs https://)";
+    }
+    return {std::move(cause), is_transient(code)};
 }
 
 HttpResponse Transfer::take_response() {

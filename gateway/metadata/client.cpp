@@ -35,20 +35,19 @@ std::string urc_header(const Settings& settings) {
 
 /// Without a mask, Kettle's text outputs pad a number to its length and round a decimal to 20 places.
 std::string mask_for(const ColumnInfo& column, Type type) {
-    constexpr std::size_t most_places = 100;
+    constexpr int most_places = 340; // as many as the smallest double has
     if (column.type == SqlType::Time || column.type == SqlType::TimeWithZone) {
         return type == Type::Timestamp ? "HH:mm:ss.SSSSSSSSS" : "HH:mm:ss.SSS";
     }
     if (column.type == SqlType::TimestampWithZone) {
         return "yyyy/MM/dd HH:mm:ss.SSSSSSSSSXXX";
     }
-    if (type == Type::Integer || (type == Type::BigNumber && column.scale == 0)) {
-        return "0";
+    if (type == Type::Integer || !is_numeric(type)) {
+        return type == Type::Integer ? "0" : "";
     }
-    if (type == Type::BigNumber && column.scale > 0) {
-        return "0." + std::string(column.scale, '0');
-    }
-    return is_numeric(type) ? "0." + std::string(most_places, '#') : "";
+    // SQLite keeps more places than a column declares.
+    const int declared = type == Type::BigNumber ? std::max(column.scale, 0) : 0;
+    return "0." + std::string(declared, '0') + std::string(std::max(most_places - declared, 0), '#');
 }
 
 } // namespace
@@ -65,7 +64,7 @@ Schema schema_of(const MetaFields& fields) {
     Schema schema;
     for (const MetaField& each : fields) {
         Field field = exact_field(each.column);
-        field.display_name = each.display_name;
+        field.display_name = each.display_name.empty() ? field.name : each.display_name;
         field.format.mask = mask_for(each.column, field.type);
         schema.add(std::move(field));
     }

@@ -144,9 +144,8 @@ private:
             filter.values.emplace_back(value);
             return;
         }
-        for (const std::string& item : parse_names(value)) {
-            const bool quoted = item.size() > 1 && item.starts_with('\'') && item.ends_with('\'');
-            filter.values.emplace_back(quoted ? item.substr(1, item.size() - 2) : item);
+        for (std::string& item : parse_names(value, "'")) {
+            filter.values.emplace_back(std::move(item));
         }
     }
 
@@ -178,7 +177,7 @@ private:
         Token next{.from_here = rest_};
         if (rest_.substr(0, 1).find_first_of("'\"`") == 0) {
             next.kind = rest_.starts_with('\'') ? Token::Kind::Text : Token::Kind::QuotedName;
-            next.text = take_quoted();
+            next.text = take_quoted(rest_);
         } else if (!rest_.empty()) {
             const std::size_t word = rest_.find_first_of(word_ends);
             const std::size_t symbol = std::max<std::size_t>(rest_.find_first_not_of("=<>!"), 1);
@@ -187,22 +186,6 @@ private:
             rest_.remove_prefix(next.text.size());
         }
         return std::exchange(token_, std::move(next));
-    }
-
-    /// A doubled quote stands for one.
-    std::string take_quoted() {
-        const std::string_view start = rest_;
-        const char quote = rest_.front();
-        std::string text;
-        do {
-            const std::size_t end = rest_.find(quote, 1);
-            if (end == std::string_view::npos) {
-                throw Error(fmt::format("the filter has a quote that never closes at {}", in_quotes(start)));
-            }
-            text += rest_.substr(0, end);
-            rest_.remove_prefix(end + 1);
-        } while (rest_.starts_with(quote));
-        return text.substr(1);
     }
 
     std::string_view rest_;

@@ -28,37 +28,23 @@ std::string to_xml(const WritePlan& plan) {
 }
 
 /// The service places a bad row by its batch, which means nothing to a user.
-std::string with_row_number(std::string message, const std::vector<std::size_t>& batch_starts) {
+std::string with_row_number(std::string message, const std::vector<std::size_t>& batch_starts, std::size_t rows_before) {
     for (std::size_t batch = 0; batch < batch_starts.size(); ++batch) {
         const std::string place = fmt::format(": batch {}, row ", batch);
         if (const std::size_t start = message.find(place); start != std::string::npos) {
             std::size_t row = 0;
             const char* const end = std::from_chars(&message[start + place.size()], &message[message.size()], row).ptr;
             return message.replace(start, end - &message[start],
-                                   fmt::format(": row {}", batch_starts[batch] + row + 1));
+                                   fmt::format(": row {}", rows_before + batch_starts[batch] + row + 1));
         }
     }
     return message;
 }
 
-Response await_commit(Client& client, const std::string& content, const std::vector<std::size_t>& batch_starts) {
-    constexpr std::string_view doubt = "the service did not confirm the commit, so it stored all of the rows or none";
-    try {
-        return {client, "commitWrite", content};
-    } catch (HttpError& error) {
-        error.add_context(doubt);
-        throw;
-    } catch (const Refusal& refusal) {
-        // A service that restarted has forgotten whether it committed.
-        throw Error(refusal.code == "EXPIRED" ? fmt::format("{}: {}", doubt, refusal.what())
-                                              : with_row_number(refusal.what(), batch_starts));
-    }
-}
-
 } // namespace
 
 Write::Write(Client& client, const WritePlan& plan, Zone zone)
-    : client_(client), zone_(std::move(zone)),
+    : client_(client), zone_(std::move(zone)), rows_before_(plan.rows_before),
       id_element_(element("m:writeId", xml::text_of(Response(client, "beginWrite", to_xml(plan)).result()))) {
     for (const ColumnInfo& column : plan.columns) {
         types_.push_back(column.type);
@@ -120,14 +106,41 @@ void Write::flush() {
     }
 }
 
+Faults Write::check() {
+    flush();
+    return skipped_rows(conclude("checkWrite"));
+}
+
 Faults Write::commit() {
+    constexpr std::string_view doubt = "the service did not confirm the commit, so it stored all of the rows or none";
     flush();
     keep_alive_.reset();
-    const std::size_t batches = batch_starts_.size() - 1;
-    const Response response =
-        await_commit(client_, id_element_ + element("m:batches", static_cast<std::int64_t>(batches)), batch_starts_);
-    id_element_.clear();
+    try {
+        const Response response = conclude("commitWrite");
+        id_element_.clear();
+        return skipped_rows(response);
+    } catch (HttpError& error) {
+        error.add_context(doubt);
+        throw;
+    } catch (Refusal& refusal) {
+        // A service that restarted has forgotten whether it committed.
+        if (refusal.code == "EXPIRED") {
+            refusal.add_context(doubt);
+        }
+        throw;
+    }
+}
 
+Response Write::conclude(std::string_view operation) {
+    try {
+        return {client_, operation, id_element_ + element("m:batches", std::ssize(batch_starts_) - 1)};
+    } catch (const Refusal& refusal) {
+        throw Refusal(with_row_number(refusal.what(), batch_starts_, rows_before_), refusal.code);
+    }
+}
+
+Faults Write::skipped_rows(const Response& response) const {
+    const std::size_t batches = batch_starts_.size() - 1;
     Faults skipped;
     for (const xml::Element bad : children(response.result(), "badRow")) {
         const auto batch = static_cast<std::size_t>(integer_at(bad, "batch"));
@@ -140,7 +153,7 @@ Faults Write::commit() {
     keep_first_of_each_row(skipped);
     if (const auto written = static_cast<std::size_t>(integer_at(response.result(), "written"));
         written + skipped.size() != rows_) {
-        throw Error(fmt::format("the service committed {} rows and refused {}, but {} were sent", written,
+        throw Error(fmt::format("the service took {} rows and refused {}, but {} were sent", written,
                                 skipped.size(), rows_));
     }
     return skipped;

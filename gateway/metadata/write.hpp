@@ -8,6 +8,8 @@
 
 namespace lather::metadata {
 
+class Response;
+
 enum class WriteMode { Insert, Upsert, Replace };
 
 struct WritePlan {
@@ -16,13 +18,14 @@ struct WritePlan {
     std::vector<ColumnInfo> columns;
     std::vector<std::string> keys; ///< empty for the primary key
     bool skip_bad_rows = false;
+    std::size_t rows_before = 0; ///< of earlier writes, for the row numbers in messages
 };
 
 /// One transaction. Rows are staged on the service in numbered batches, so a batch that is sent twice counts once.
 /// Destroying it uncommitted drops them.
 class Write {
 public:
-    /// The client and the plan outlive the write.
+    /// The client outlives the write.
     Write(Client& client, const WritePlan& plan, Zone zone);
     Write(const Write&) = delete;
     Write& operator=(const Write&) = delete;
@@ -33,16 +36,21 @@ public:
     std::size_t rows() const { return rows_; }
     /// Returns once the service holds every row.
     void flush();
+    /// Tries the rows and stores none. A commit then skips the same ones, or fails. No rows may be added afterwards.
+    Faults check();
     /// Gives the rows that were skipped, in order, numbered from 0 over all that were added.
     Faults commit();
 
 private:
     void send_batch();
     void await_oldest();
+    Response conclude(std::string_view operation);
+    Faults skipped_rows(const Response& response) const;
 
     Client& client_;
     std::vector<SqlType> types_;
     Zone zone_;
+    std::size_t rows_before_;
     std::string id_element_; ///< empty once the write is committed
     std::string unsent_;
     std::size_t rows_ = 0;

@@ -69,9 +69,8 @@ public:
             sources_.push_back(index);
             targets_.push_back(input_[index].name);
         }
-        const bool atomic = binding.run_facts().transactional;
-        plan_.skip_bad_rows = binding.has_error_hop() && !atomic;
-        commit_size_ = atomic ? 0 : std::max<std::int64_t>(options.commit_size, 0);
+        plan_.skip_bad_rows = binding.has_error_hop();
+        commit_size_ = binding.run_facts().transactional ? 0 : std::max<std::int64_t>(options.commit_size, 0);
         binding.declare_writes();
     }
 
@@ -97,7 +96,8 @@ public:
                 first += count;
                 uncommitted_ += count;
                 if (uncommitted_ == commit_size_) {
-                    commit_rows(context);
+                    pass_on(commit_rows(context), context);
+                    plan_.rows_before += std::exchange(uncommitted_, 0);
                     plan_.mode = plan_.mode == WriteMode::Replace ? WriteMode::Insert : plan_.mode;
                     write_.emplace(*client_, plan_, context.conventions().zone);
                 }
@@ -105,15 +105,13 @@ public:
         });
     }
 
-    /// The rows that the database refuses are known only from the commit, and an error hop ends with the step.
+    /// An error hop ends with the step, so the rows that the database refuses must be known before the commit.
     void finish(Context& context) override {
-        counting_commits([&] { plan_.skip_bad_rows ? commit_rows(context) : write_->flush(); });
+        counting_commits([&] { plan_.skip_bad_rows ? pass_on(write_->check(), context) : write_->flush(); });
     }
 
     void commit(Context& context) override {
-        if (!plan_.skip_bad_rows) {
-            counting_commits([&] { commit_rows(context); });
-        }
+        counting_commits([&] { commit_rows(context); });
     }
 
 private:
@@ -149,22 +147,20 @@ private:
         write_->add(values.filter(good));
     }
 
-    Faults await_commit(const Context& context) {
+    Faults commit_rows(Context& context) {
+        write_->flush();
         try {
-            return write_->commit();
+            Faults refused = write_->commit();
+            context.count_output(write_->rows() - refused.size());
+            committed_ += write_->rows() - refused.size();
+            return refused;
         } catch (const Cancelled&) {
             context.log().warning("stopped while committing: the service stored all of the rows or none");
             throw;
         }
     }
 
-    void commit_rows(Context& context) {
-        write_->flush();
-        const Faults refused = await_commit(context);
-        context.count_output(write_->rows() - refused.size());
-        committed_ += write_->rows() - refused.size();
-        uncommitted_ = 0;
-
+    void pass_on(const Faults& refused, Context& context) {
         auto next = refused.begin();
         for (std::size_t first = 0; !staged_.empty();) {
             const Batch batch = staged_.pop();
@@ -202,9 +198,8 @@ StepType metadata_output_type() {
                  "are checked before it is sent, and nothing is rounded or cut.\n\n"
                  "The write is all or nothing: it is committed once every step of the run has succeeded. A batch or "
                  "a commit that is retried is never applied twice.\n\n"
-                 "With an error hop, bad rows go there and the others are committed when the step's input ends. In "
-                 "a transactional run the commit still waits for every step, so a row that only the database "
-                 "refuses, such as a duplicate key, fails the run.",
+                 "With an error hop, bad rows go there. To find those that only the database refuses, such as a duplicate "
+                 "key, the service tries the write and rolls it back when the step's input ends.",
         .error_code = "METADATA_OUTPUT",
     });
 }

@@ -6,6 +6,7 @@
 #include "steps/metadata/query_options.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -67,7 +68,7 @@ private:
 class MetadataQuery final : public Step {
 public:
     MetadataQuery(const Options& options, Binding& binding)
-        : options_(options), input_(binding.input()), cache_(options.cache_size, binding.memory()) {
+        : options_(options), input_(binding.input()), has_error_hop_(binding.has_error_hop()), cache_(options.cache_size, binding.memory()) {
         options.validate(binding);
         probe_ = options.query(binding, [&](const std::string& field, const std::string& column) {
             slots_.push_back({input_.index_of(field), column});
@@ -97,6 +98,7 @@ public:
         found_.emplace(appended_);
         while (const std::optional<Batch> batch = gather(context)) {
             process(*batch, context);
+            rows_done_ += batch->rows();
         }
     }
 
@@ -172,6 +174,10 @@ private:
                     throw;
                 }
                 flush(batch, context);
+                // The engine cannot number the rows of a gathered batch.
+                if (!has_error_hop_) {
+                    throw Error(fmt::format("row {}: {}", rows_done_ + row + 1, refusal.what()));
+                }
                 context.reject(batch, {{.row = row, .message = refusal.what()}});
             }
         }
@@ -268,6 +274,8 @@ private:
 
     const Options& options_;
     Schema input_;
+    bool has_error_hop_;
+    std::size_t rows_done_ = 0;
     Schema appended_;
     std::vector<Slot> slots_;
     metadata::Query probe_;

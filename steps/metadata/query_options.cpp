@@ -42,7 +42,7 @@ metadata::Query QueryOptions::query(const Environment& environment,
         std::string expanded = variables.expand(text);
         return expanded.starts_with("${") ? "" : expanded;
     };
-    metadata::Query query{{.columns = metadata::parse_names(select),
+    metadata::Query query{{.columns = metadata::parse_columns(select),
                            .filters = metadata::parse_where(where, {expand, field_value}),
                            .sorts = metadata::parse_sorts(sort),
                            .limit = limit < 0 ? std::nullopt : std::optional(limit)},

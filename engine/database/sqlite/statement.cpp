@@ -38,6 +38,12 @@ ColumnInfo declared_column(std::string name, std::string_view declared_type) {
             column->type = SqlType::Double;
         }
     }
+    // SQLite has no single precision, and keeps every digit of a time's text.
+    if (column->type == SqlType::Real) {
+        column->type = SqlType::Double;
+    } else if (column->type == SqlType::Time && column->scale < 0) {
+        column->scale = 9;
+    }
     column->name = std::move(name);
     return *column;
 }
