@@ -6,8 +6,10 @@
 #include "gateway/call/reply_reader.hpp"
 #include "gateway/call/tally.hpp"
 #include "gateway/soap/ordered_calls.hpp"
+#include "gateway/soap/reply.hpp"
 #include "wsdl/request/request.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <set>
 
@@ -99,6 +101,25 @@ bool blames_request(const Error& error) {
     return http && (http->status == 400 || http->status == 404 || http->status == 416);
 }
 
+struct Flight {
+    explicit Flight(std::int64_t asked_for) : position(asked_for) {}
+
+    std::int64_t position;
+    std::atomic<bool> landed = false;
+};
+
+/// Tells the pager that a call is over, however it ends.
+struct Landing {
+    Flight& flight;
+    std::atomic<unsigned>& landings;
+
+    ~Landing() {
+        flight.landed = true;
+        ++landings;
+        landings.notify_one();
+    }
+};
+
 class Pager {
 public:
     Pager(SoapService& service, const PagingOptions& options, RowSink& sink)
@@ -129,18 +150,19 @@ private:
         invocation.safe = invocation.safe && may_retry;
         const wsdl::Operation* const operation = invocation.operation;
         SoapService::Started started = service_.start(std::move(invocation));
-        calls_.add(std::move(started.call), reader_.opener(std::move(started.finish), operation));
-        positions_.push_back(position);
+        const auto flight = flights_.emplace_back(std::make_shared<Flight>(position));
+        const auto finish = [this, flight, wait = std::move(started.finish)](SoapCall& call) {
+            const Landing landing{*flight, landings_};
+            return wait(call);
+        };
+        calls_.add(std::move(started.call), reader_.opener(finish, operation));
     }
 
-    /// Hands over the rows of the oldest call. `meanwhile` runs as soon as that call has left the flight.
-    Outcome read_next(const std::function<void()>& meanwhile = {}) {
-        positions_.pop_front();
+    /// Hands over the rows of the oldest call.
+    Outcome read_next() {
+        flights_.pop_front();
         try {
             Page page = calls_.next();
-            if (meanwhile) {
-                meanwhile();
-            }
             Outcome outcome = hand_over(page);
             ++pages_;
             return outcome;
@@ -219,22 +241,31 @@ private:
 
     /// Asks for the page at `position` and, guessing that they lie `stride` apart, for those after it.
     Outcome read_at(std::int64_t position, std::int64_t stride) {
-        if (positions_.empty() || positions_.front() != position) {
+        if (flights_.empty() || flights_.front()->position != position) {
             calls_.clear();
-            positions_.clear();
+            flights_.clear();
             launch(position, true);
         }
-        std::int64_t ahead = positions_.back() + stride;
-        const auto fill = [&] {
-            const auto parallel = static_cast<std::size_t>(service_.options().connection.http.parallel);
-            for (; stride > 0 && calls_.size() < parallel && !tally_.lies_past(page_index(ahead), size_);
-                 ahead += stride) {
-                launch(ahead, true);
+        for (;;) {
+            const unsigned landings = landings_;
+            const bool landed = flights_.front()->landed;
+            while (stride > 0 && has_room() &&
+                   !tally_.lies_past(page_index(flights_.back()->position + stride), size_)) {
+                launch(flights_.back()->position + stride, true);
             }
-        };
-        fill();
-        // One call at a time means that the server never sees a guess.
-        return read_next(calls_.size() > 1 ? std::function(fill) : nullptr);
+            if (landed) {
+                return read_next();
+            }
+            landings_.wait(landings);
+        }
+    }
+
+    /// A reply makes room for the next call as it lands, so the service need not wait while it is decoded, nor for
+    /// a slower one before it. One call at a time means that the service never sees a guess.
+    bool has_room() const {
+        const int parallel = service_.options().connection.http.parallel;
+        return std::ssize(flights_) < 2 * parallel - 1 &&
+               std::ranges::count_if(flights_, [](const auto& flight) { return !flight->landed; }) < parallel;
     }
 
     /// Some services refuse a position that they do not have, instead of giving an empty page.
@@ -313,7 +344,8 @@ private:
     std::string cursor_;
     bool had_full_page_ = false;
     bool in_sink_ = false;
-    std::deque<std::int64_t> positions_; ///< of the calls in flight
+    std::deque<std::shared_ptr<Flight>> flights_; ///< one for each of calls_
+    std::atomic<unsigned> landings_ = 0;
     OrderedCalls<Page> calls_;
 };
 

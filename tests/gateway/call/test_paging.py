@@ -55,6 +55,18 @@ def test_four_pages_are_in_flight_and_keep_their_order(fetch, service):
     assert fetch(answer, *BY_OFFSET).ids == list(range(50)) and len(service.requests) == 5
 
 
+def test_a_slow_page_does_not_hold_up_the_calls_after_it(fetch):
+    later_asked = threading.Event()
+
+    def answer(request):
+        if request["offset"] == "70":
+            later_asked.set()
+        if request["offset"] == "10" and not later_asked.wait(20):
+            return fault("The calls after this one stopped")
+        return page(window(request, 90))
+    assert fetch(answer, *BY_OFFSET).ids == list(range(90))
+
+
 def test_one_at_a_time_asks_for_nothing_ahead(fetch, service):
     fetch(lambda request: page(window(request, 20)), *BY_OFFSET, "--parallel", "1", "-a", "filter=f", "-a", "offset=99")
     assert [each.all("offset") + each.all("filter") for each in service.requests] == [
