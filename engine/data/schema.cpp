@@ -2,6 +2,7 @@
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/data/no_fields.hpp"
 
 #include <fmt/core.h>
 
@@ -26,8 +27,10 @@ std::size_t Schema::index_of(std::string_view name) const {
     if (const auto index = find(name)) {
         return *index;
     }
-    throw Error(fmt::format("there is no field {}{}", in_quotes(name),
-                            empty() ? ": no fields come in" : suggest_names(name, names())));
+    if (empty()) {
+        throw NoFields(fmt::format("there is no field {}: no fields come in", in_quotes(name)));
+    }
+    throw Error(fmt::format("there is no field {}{}", in_quotes(name), suggest_names(name, names())));
 }
 
 std::vector<std::size_t> Schema::indexes_of(const std::vector<std::string>& names) const {

@@ -1,4 +1,5 @@
 #include "engine/base/text.hpp"
+#include "engine/data/no_fields.hpp"
 #include "engine/flow/step_copy.hpp"
 
 #include <fmt/core.h>
@@ -65,7 +66,15 @@ void StepCopy::bind() {
     output_ = rejected_ = main_.schema;
     rejects_own_rows_ = is_source_;
 
-    step_ = options_->bind(*this);
+    try {
+        step_ = options_->bind(*this);
+    } catch (const Error& error) {
+        if (!input_lacks_layout_ && !(is_source_ && dynamic_cast<const NoFields*>(&error))) {
+            throw;
+        }
+        stand_idle();
+        return;
+    }
     if (!reads_separately_) {
         main_.checked_schema();
     }
@@ -75,10 +84,23 @@ void StepCopy::bind() {
 
     rejected_ = error_handling_.with_error_fields(std::move(rejected_));
     error_outlets_.bind(rejected_, *this);
-    rejected_known_ = true;
-    if (!deferred_) {
-        announce_output(std::move(output_));
+    // With no layout to start from, its own counts only if it does give rows.
+    if (!input_lacks_layout_) {
+        rejected_known_ = true;
+        if (!deferred_) {
+            announce_output(std::move(output_));
+        }
     }
+}
+
+/// Kettle looks fields up at the first row, so a step that gets none may name any.
+void StepCopy::stand_idle() {
+    if (is_source_) {
+        warn("it does nothing, because no enabled hop leads to it");
+        log_.warning(warnings_.back().describe({}));
+    }
+    step_ = std::make_unique<PassOn>();
+    deferred_ = true;
 }
 
 void StepCopy::stand_in_for_writer() {
@@ -106,12 +128,20 @@ void StepCopy::announce_output(Schema schema) {
     outlets_.bind(output_, *this);
     run_.tell_listeners(&RunListener::layout_known, identity_, output_);
     output_known_ = true;
+    rejected_known_ = true;
     run_.exchange.reach(worker_, Exchange::Stage::LayoutKnown);
 }
 
 StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
-    Stream stream{{}, inlets.empty() ? Schema() : renamed(*inlets.front().schema(), inlets.front().hop->renames)};
+    Stream stream{{},
+                  inlets.empty() || input_lacks_layout_
+                      ? Schema()
+                      : renamed(*inlets.front().schema(), inlets.front().hop->renames)};
     for (const Inlet& inlet : inlets) {
+        stream.queues.push_back(inlet.queue);
+        if (input_lacks_layout_) {
+            continue;
+        }
         std::string difference = stream.schema.layout_difference(*inlet.schema());
         if (difference.empty() && run_.options.safe_mode) {
             difference = name_difference(stream.schema, renamed(*inlet.schema(), inlet.hop->renames));
@@ -121,7 +151,6 @@ StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
                                           in_quotes(inlets.front().source->identity_.name),
                                           in_quotes(inlet.source->identity_.name), difference);
         }
-        stream.queues.push_back(inlet.queue);
     }
     return stream;
 }

@@ -60,6 +60,9 @@ void StepCopy::show_written(const Batch& batch) {
     if (batch.empty()) {
         return;
     }
+    if (!output_known_ && input_lacks_layout_) {
+        announce_output(output_);
+    }
     require_layout(batch, output_);
     counts_.passed_on += static_cast<std::int64_t>(batch.rows());
     run_.tell_listeners(&RunListener::rows_written, identity_, output_, batch);

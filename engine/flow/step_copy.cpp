@@ -88,28 +88,28 @@ void StepCopy::run() {
     run_.exchange.reach(worker_, Exchange::Stage::Ended);
 }
 
-bool StepCopy::prepare_late() {
+void StepCopy::prepare_late() {
     for (const Inlet& inlet : inlets_) {
         if (!inlet.schema()) {
             run_.exchange.wait_until(worker_, inlet.source->worker_, Exchange::Stage::LayoutKnown);
         }
     }
-    // A source that ended without a layout had no rows either.
-    std::erase_if(inlets_, [](const Inlet& inlet) { return !inlet.schema(); });
-    if (inlets_.empty()) {
-        return false;
+    const auto lacks_layout = [](const Inlet& inlet) { return !inlet.schema(); };
+    input_lacks_layout_ = std::ranges::all_of(inlets_, lacks_layout);
+    if (!input_lacks_layout_) {
+        std::erase_if(inlets_, lacks_layout);
     }
     bind();
     start();
     discover();
-    return true;
 }
 
 void StepCopy::move_rows() {
     try {
-        if (is_bound() || prepare_late()) {
-            step_->run(*this);
+        if (!is_bound()) {
+            prepare_late();
         }
+        step_->run(*this);
     } catch (const SourceStopped&) {
         log_.detailed("Stopped early, as another step asked");
     }

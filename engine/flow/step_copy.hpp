@@ -133,7 +133,7 @@ private:
         return run_.find_shared(type, name, make);
     }
 
-    bool prepare_late();
+    void prepare_late();
     void move_rows();
     void finish();
 
@@ -141,6 +141,7 @@ private:
     std::vector<Inlet> inlets_from(std::string_view step) const;
     Input add_side_stream(const std::vector<Inlet>& inlets);
     void stand_in_for_writer();
+    void stand_idle();
 
     std::optional<Batch> read_from(Stream& stream);
     void show_written(const Batch& batch);
@@ -167,6 +168,7 @@ private:
     bool guesswork_ = false;
     bool left_out_ = false;
     bool deferred_ = false;
+    bool input_lacks_layout_ = false; ///< every step before it ended with no layout, and so with no rows
     bool writes_ = false;
     bool reads_separately_ = false;
     bool rejects_own_rows_ = false;

@@ -4,6 +4,7 @@ namespace lather {
 
 StepType files_from_result_type();
 StepType files_to_result_type();
+StepType injector_type();
 StepType job_executor_type();
 StepType mapping_input_type();
 StepType mapping_output_type();
@@ -26,6 +27,7 @@ void add_nested_steps(Registry& registry) {
     registry.add("Jobs and children", {
                                           files_from_result_type(),
                                           files_to_result_type(),
+                                          injector_type(),
                                           job_executor_type(),
                                           mapping_input_type(),
                                           mapping_output_type(),

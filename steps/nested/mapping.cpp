@@ -164,6 +164,22 @@ private:
     std::vector<std::size_t> order_;
 };
 
+struct InjectorOptions {
+    DeclaredFields fields;
+
+    void describe(Spec& spec) { fields.describe(spec, "fields/field", "The layout if no hop leads to it."); }
+};
+
+class Injector final : public PassRows {
+public:
+    Injector(const InjectorOptions& options, Binding& binding) {
+        if (!binding.has_input()) {
+            options.fields.empty() ? binding.defer_output()
+                                   : binding.set_output(options.fields.schema(binding.conventions()));
+        }
+    }
+};
+
 constexpr std::string_view mapping_notes =
     "The child's steps join this run, as STEP.NAME. So they start, fail and commit with the others.";
 
@@ -188,6 +204,13 @@ StepType simple_mapping_type() {
 StepType mapping_input_type() {
     return step_type<MappingInput, InputOptions>(
         {.id = "MappingInput", .title = "Mapping input specification", .summary = "Where rows enter a mapping."});
+}
+
+StepType injector_type() {
+    return step_type<Injector, InjectorOptions>(
+        {.id = "Injector",
+         .title = "Injector",
+         .summary = "Where the rows that MetaInject streams enter its template."});
 }
 
 StepType mapping_output_type() {

@@ -151,7 +151,8 @@ StepType rows_from_result_type() {
         .id = "RowsFromResult",
         .title = "Get rows from result",
         .summary = "Gives the rows that the previous job entry, or the calling step, handed over.",
-        .notes = "They keep their own layout. With no rows and no declared fields, the steps that follow do not run.",
+        .notes = "They keep their own layout. With no rows and no declared fields, the following steps that name a "
+                 "field do nothing.",
     });
 }
 

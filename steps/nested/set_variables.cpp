@@ -126,7 +126,7 @@ public:
                 throw Error("a variable has no name");
             }
             // With no rows to come, only the defaults count.
-            if (binding.has_input()) {
+            if (!input_.empty()) {
                 input_.index_of(assignment.field);
             }
         }

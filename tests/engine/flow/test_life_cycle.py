@@ -138,3 +138,15 @@ def test_levels_and_text_that_would_steer_a_terminal(run_steps):
     assert run_steps(steps, "--level", "nothing").stderr == ""
     log = run_steps(steps, "--level", "Rowlevel").stderr
     assert "\x1b" not in log and "log.0 - forged" in log and r"Wrote row: 'a\nforged'" in log
+
+
+def test_a_step_that_no_hop_leads_to_may_name_any_field(run_steps):
+    done = run_steps([numbers("rows", [1]), to_integer("loose", "x"), to_integer("behind", "y")],
+                     hops=[("loose", "behind")])
+    assert done.rows == {"rows": [[1]]} and "step 'loose': it does nothing" in done.stderr
+
+
+def test_steps_behind_a_source_with_no_layout_still_see_that_no_row_came(run_steps):
+    done = run_steps([step("none", "RowsFromResult"), to_integer("named", "x"), step("pass", "Dummy"),
+                      step("empty", "DetectEmptyStream"), step("count", "Sequence", valuename="n", start_at=1)])
+    assert done.rows["count"] == [[1]]

@@ -169,7 +169,7 @@ def test_rows_outlast_a_transformation_that_gives_none_and_become_arguments(proj
 def test_result_rows_past_the_memory_limit_arrive_whole(project):
     project.steps("rows.ktr",
                   [generator("rows", 1_500_000), step("n", "Sequence", valuename="n", start_at=1, increment_by=1),
-                               step("out", "RowsToResult")])
+                   step("out", "RowsToResult")])
     project.steps("sum.ktr", [step("in", "RowsFromResult"), step("sum", "MemoryGroupBy", fields={"field": {
         "aggregate": "sum", "subject": "n", "type": "SUM"}}), text_output("write", "notes")])
     project.job("main.kjb", [call("rows", "rows.ktr"), call("sum", "sum.ktr")])

@@ -45,7 +45,7 @@ def test_a_path_replaces_the_templates_list_and_kettles_key_fills_it(project, ru
 
 
 def test_streamed_rows_typed_values_constants_and_xml(project, run_steps):
-    project.steps("template.ktr", [step("in", "Dummy"), step("filter", "FilterRows"), step("sort", "SortRows"),
+    project.steps("template.ktr", [step("in", "Injector"), step("filter", "FilterRows"), step("sort", "SortRows"),
                                    step("add", "Constant")])
     condition = "<condition><leftvalue>n</leftvalue><function>IS NOT NULL</function></condition>"
     settings = grid("settings", {"key": "String", "up": "Boolean", "value": ("Number", "#,##0.00")},
