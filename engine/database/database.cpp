@@ -53,8 +53,8 @@ std::unique_ptr<Cursor> Database::query(std::string_view sql, const Parameters& 
 
 std::vector<ColumnInfo> Database::describe(std::string_view sql) {
     const Batch nulls = row_of(Parameters(split_at_parameters(sql, settings_.kind).size() - 1));
-    std::optional<std::vector<ColumnInfo>> columns = foresee(sql, nulls);
-    return columns ? std::move(*columns) : query_each(sql, nulls, TypeRules::Exact)->columns();
+    const std::optional<std::vector<ColumnInfo>> columns = foresee(sql, nulls);
+    return columns ? *columns : query_each(sql, nulls, TypeRules::Exact)->columns();
 }
 
 std::int64_t Database::execute(std::string_view sql, const Parameters& parameters) {

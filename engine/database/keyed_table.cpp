@@ -27,6 +27,18 @@ Schema fields_or_one(const Selection& selection) {
     return selection.columns.empty() ? Schema({{"found", Type::Integer}}) : selection.fields;
 }
 
+/// From the table, the derived table, the conditions and the assignments.
+std::string_view joined_write(DatabaseKind kind, bool removing) {
+    if (kind == DatabaseKind::MySQL) {
+        return removing ? "DELETE {0} FROM {1} JOIN {0} ON {2}" : "UPDATE {1} JOIN {0} ON {2} SET {3}";
+    }
+    if (!removing) {
+        return "UPDATE {0} SET {3} FROM {1} WHERE {2}";
+    }
+    return kind == DatabaseKind::SQLite ? "DELETE FROM {0} WHERE EXISTS (SELECT 1 FROM {1} WHERE {2})"
+                                        : "DELETE FROM {0} USING {1} WHERE {2}";
+}
+
 /// Whole Numbers and BigNumbers as Integers, since a database uses an integer column's index only for those.
 Column narrowed(const Column& values, const ColumnInfo& column) {
     if ((values.type() != Type::Number && values.type() != Type::BigNumber) ||
@@ -56,8 +68,15 @@ public:
     /// Gives the SQL that stands for the value.
     std::string add(const ColumnInfo& column, std::size_t source) {
         target.columns.push_back(column);
+        target.columns.back().key = false;
         values.add(narrowed(rows_[source], column));
         return joined_ ? fmt::format("lather_{}", values.width() - 1) : "?";
+    }
+
+    std::string add_key(const ColumnInfo& column, std::size_t source) {
+        std::string sql = add(column, source);
+        target.columns.back().key = true;
+        return sql;
     }
 
     Batch parameters(const Database& database) const { return database.spelled_for(target.columns, values); }
@@ -82,7 +101,7 @@ std::string KeyedTable::conditions(Operands& operands) const {
         const std::string name = database_.dialect().quote(key.column.name);
         std::string test = fmt::format("{} {}", name, words.at(static_cast<std::size_t>(key.test)));
         if (needs_value(key.test)) {
-            test += ' ' + operands.add(key.column, key.source);
+            test += ' ' + operands.add_key(key.column, key.source);
         }
         if (key.test == KeyTest::Between) {
             test += " AND " + operands.add(key.column, key.second_source);
@@ -209,10 +228,7 @@ bool KeyedTable::write_by_join(const Batch& rows, bool removing) {
     if (!derived) {
         return false;
     }
-    const bool mysql = database_.dialect().kind() == DatabaseKind::MySQL;
-    const std::string_view shape =
-        removing ? (mysql ? "DELETE {0} FROM {1} JOIN {0} ON {2}" : "DELETE FROM {0} USING {1} WHERE {2}")
-                 : (mysql ? "UPDATE {1} JOIN {0} ON {2} SET {3}" : "UPDATE {0} SET {3} FROM {1} WHERE {2}");
+    const std::string_view shape = joined_write(database_.dialect().kind(), removing);
     database_.execute_each(fmt::format(fmt::runtime(shape), table_, derived->sql, on, set), derived->parameters);
     return true;
 }

@@ -64,8 +64,9 @@ RowList key_numbers(const std::vector<KeyCondition>& keys, const Batch& rows, co
                         .ordering = {.collator_strength = column.type == Type::String ? 0 : -1}});
         }
     }
-    constexpr std::size_t memory_for_a_batch = std::size_t{4} << 20;
-    return KeyTable(KeyEncoder(schema, all_indexes(schema), Conventions()), memory_for_a_batch).insert(forms);
+    constexpr std::size_t memory_for_a_row = 256;
+    return KeyTable(KeyEncoder(schema, all_indexes(schema), Conventions()), memory_for_a_row * rows.rows())
+        .insert(forms);
 }
 
 bool spelled_alike(const std::vector<KeyCondition>& keys, const Batch& rows, RowIndex left, RowIndex right) {

@@ -48,6 +48,8 @@ Link::Link(std::string_view connection, Binding& binding)
 void Link::open(const Context& context) {
     const bool sqlite = settings_.kind == DatabaseKind::SQLite && settings_.odbc.empty();
     if (sqlite) {
+        // As Kettle's driver does, whose tables these steps must go on matching.
+        settings_.options.try_emplace("date_class", "INTEGER");
         std::error_code ignored;
         const auto path =
             std::filesystem::weakly_canonical(std::filesystem::absolute(settings_.database, ignored), ignored);

@@ -37,6 +37,9 @@ public:
         if (!options.parameter_step.empty()) {
             parameters_ = binding.input_from(options.parameter_step);
         }
+        if (options.for_each_row && !parameters_) {
+            binding.warn("the query is to run for each row, but no step gives it rows, so it never runs");
+        }
         binding.defer_output();
     }
 

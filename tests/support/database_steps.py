@@ -23,6 +23,11 @@ def keyed(type, keys, values=(), table="t", lookup=None, **options):
                 lookup={"table": table, "key": keys, "value": values} | (lookup or {}), **options)
 
 
+def through_odbc(postgres):
+    source = f"Driver=PostgreSQL Unicode;Server=127.0.0.1;Port={postgres.port};Database=etl;BoolsAsChar=0"
+    return postgres.connection() | {"type": "GENERIC", "access": "ODBC", "database": source}
+
+
 def with_error_hop(steps):
     """The arguments of run_steps that send the last step's rejected rows to "bad"."""
     names = [each["name"] for each in steps]

@@ -204,7 +204,7 @@ std::vector<ColumnInfo> Statement::columns() {
     SQLSMALLINT count = 0;
     call([&](SQLHANDLE handle) { return SQLNumResultCols(handle, &count); });
     std::vector<ColumnInfo> found(count);
-    for (SQLUSMALLINT position = 1; position <= found.size(); ++position) {
+    for (std::size_t position = 1; position <= found.size(); ++position) {
         std::array<SQLWCHAR, 512> name{};
         SQLSMALLINT length = 0;
         SQLSMALLINT type = 0;

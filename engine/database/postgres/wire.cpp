@@ -194,7 +194,7 @@ DatabaseError Wire::error_of(const PGresult* result) const {
         return lost();
     }
     std::string message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    for (const int part : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+    for (const char part : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
         if (const char* const text = PQresultErrorField(result, part)) {
             message += (message.ends_with('.') ? " " : ". ") + one_line(text);
         }

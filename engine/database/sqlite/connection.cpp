@@ -1,6 +1,7 @@
 #include "engine/base/text.hpp"
 #include "engine/database/catalogue.hpp"
 #include "engine/database/drivers.hpp"
+#include "engine/database/sql_text.hpp"
 #include "engine/database/sqlite/statement.hpp"
 #include "engine/value/civil.hpp"
 #include "engine/value/decimal_math.hpp"
@@ -97,12 +98,37 @@ public:
             const Type wanted = exact_field(columns[index]).type;
             if (given == Type::String && wanted == Type::BigNumber) {
                 check_digits_survive(values[index]);
-            } else if ((is_temporal(given) && is_temporal(wanted)) ||
+            } else if ((is_temporal(given) && is_temporal(wanted) && !stores_milliseconds(*this)) ||
                        (given == Type::BigNumber && wanted == Type::String && !columns[index].type_name.empty())) {
                 spelled.set(index, as_texts(values[index], columns[index].type));
             }
         }
         return spelled;
+    }
+
+    /// A statement for each row is faster, unless no index has the columns marked as keys, and each would scan.
+    std::optional<DerivedTable> as_table(const WriteTarget& target, const Batch& rows) override {
+        std::string probe = fmt::format("EXPLAIN QUERY PLAN SELECT * FROM {} WHERE 1", target.table);
+        std::string names;
+        for (std::size_t index = 0; index < rows.width(); ++index) {
+            const ColumnInfo& column = target.columns[index];
+            probe += column.key ? fmt::format(" AND {} = ''", dialect().quote(column.name)) : "";
+            names += fmt::format(", column{} AS lather_{}", index + 2, index);
+        }
+        const auto most_parameters =
+            static_cast<std::size_t>(sqlite3_limit(handle_.get(), SQLITE_LIMIT_VARIABLE_NUMBER, -1));
+        if (rows.rows() * rows.width() > most_parameters ||
+            query_texts(*this, probe).at(0).back().starts_with("SEARCH")) {
+            return std::nullopt;
+        }
+        const Batch values = spelled_for(target.columns, rows);
+        const std::string marks = placeholders(rows.width());
+        DerivedTable table{fmt::format("(SELECT column1 AS lather_row{} FROM (VALUES ", names)};
+        for (std::size_t row = 0; row < rows.rows(); ++row) {
+            table.sql += fmt::format("({}, {}){}", row, marks, row + 1 < rows.rows() ? "," : ")) lather_rows");
+            table.parameters.add(values.slice(row, 1));
+        }
+        return table;
     }
 
     std::vector<TableEntry> list_tables(std::string_view schema) override {
@@ -174,13 +200,17 @@ private:
         } else if (name == "foreign_keys" || name == "journal_mode" || name == "synchronous" || name == "cache_size" ||
                    name == "recursive_triggers" || name == "case_sensitive_like") {
             execute(fmt::format("PRAGMA {} = {}", name, dialect().literal(value)));
-        } else {
-            refuse_option(name, "|date_class|date_string_format|shared_cache|temp_store|transaction_mode|");
+        } else if (name != "date_class" || (!same_name(value, "INTEGER") && !same_name(value, "TEXT"))) {
+            refuse_option(name, "|shared_cache|temp_store|transaction_mode|");
         }
     }
 
     std::shared_ptr<Statement> prepared(std::string_view sql) {
         constexpr std::size_t most_kept = 64;
+        constexpr std::size_t longest_kept = 16'384;
+        if (sql.size() > longest_kept) {
+            return std::make_shared<Statement>(handle_.get(), *this, sql);
+        }
         if (statements_.size() >= most_kept) {
             statements_.clear();
         }

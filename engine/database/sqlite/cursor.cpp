@@ -27,8 +27,7 @@ Decimal decimal_of(double number, int scale) {
 /// JDBC stores times as milliseconds since 1970. A small number is more likely seconds, or 20240131.
 Instant instant_of(std::int64_t millis) {
     constexpr std::uint64_t surely_millis = 100'000'000'000;
-    constexpr std::int64_t quarter_hour = 900'000;
-    if (magnitude_of(millis) < surely_millis && millis % quarter_hour != 0) {
+    if (magnitude_of(millis) < surely_millis && millis % 1000 != 0) {
         throw ValueError(fmt::format("the number {} may be seconds, milliseconds or a date's digits: convert it in the "
                                      "query, as with datetime(x, 'unixepoch')",
                                      millis));
@@ -40,6 +39,11 @@ class SqliteCursor final : public Cursor {
 public:
     SqliteCursor(std::shared_ptr<Statement> statement, Batch parameters, TypeRules rules)
         : statement_(std::move(statement)), parameters_(std::move(parameters)), zone_(statement_->database().zone()) {
+        if (parameters_.rows() > 1 && sqlite3_stmt_readonly(statement_->handle()) != 0) {
+            read_lock_.emplace(sqlite3_db_handle(statement_->handle()), statement_->database(),
+                               "SELECT 1 FROM sqlite_master");
+            read_lock_->step();
+        }
         // Only the first step notices that the table has changed since the statement was prepared.
         statement_->bind(parameters_, 0);
         advance();
@@ -146,6 +150,7 @@ private:
     }
 
     std::shared_ptr<Statement> statement_;
+    std::optional<Statement> read_lock_; ///< while it is under way, the file is not locked anew for each query
     Batch parameters_;
     Zone zone_;
     int width_ = 0;

@@ -23,6 +23,10 @@ void throw_error(sqlite3* connection, const Database& database) {
     throw DatabaseError(error);
 }
 
+bool stores_milliseconds(const Database& database) {
+    return same_name(database.settings().option("date_class"), "INTEGER");
+}
+
 ColumnInfo declared_column(std::string name, std::string_view declared_type) {
     std::optional<ColumnInfo> column = parse_column_type(declared_type);
     if (!column) {
@@ -58,7 +62,8 @@ double exact_double(const Decimal& value) {
     return number;
 }
 
-Statement::Statement(sqlite3* connection, const Database& database, std::string_view sql) : database_(database) {
+Statement::Statement(sqlite3* connection, const Database& database, std::string_view sql)
+    : database_(database), binds_milliseconds_(stores_milliseconds(database)) {
     sqlite3_stmt* prepared = nullptr;
     const char* tail = nullptr;
     if (sqlite3_prepare_v2(connection, sql.data(), static_cast<int>(sql.size()), &prepared, &tail) != SQLITE_OK) {
@@ -102,6 +107,9 @@ int Statement::bind_value(int position, const Column& column, std::size_t row) {
     }
     case Type::Date:
     case Type::Timestamp: {
+        if (binds_milliseconds_) {
+            return sqlite3_bind_int64(handle(), position, column.values<Instant>()[row].millis);
+        }
         std::string text = iso::to_text(column.at(row), column.type(), database_.zone());
         std::ranges::replace(text, 'T', ' ');
         return sqlite3_bind_text64(handle(), position, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);

@@ -9,6 +9,9 @@ namespace lather::sqlite {
 /// Throws the connection's latest error, or Cancelled.
 [[noreturn]] void throw_error(sqlite3* connection, const Database& database);
 
+/// Whether times are stored as milliseconds since 1970, rather than as text.
+bool stores_milliseconds(const Database& database);
+
 /// From the type that a column was declared with.
 ColumnInfo declared_column(std::string name, std::string_view declared_type);
 
@@ -36,6 +39,7 @@ private:
     [[noreturn]] void fail() const;
 
     const Database& database_;
+    bool binds_milliseconds_;
     std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> handle_{nullptr, sqlite3_finalize};
 };
 

@@ -5,17 +5,12 @@ from contextlib import closing
 
 import pytest
 
-from support.database_steps import Running, keyed, table_input, table_output, wait_until, with_error_hop
+from support.database_steps import Running, keyed, table_input, table_output, through_odbc, wait_until, with_error_hop
 from support.database_servers import PASSWORD, USER, MariaDB, free_port
 from support.ktr import grid, step
 
 SLEEP = {"postgres": "pg_sleep(300)", "mysql": "sleep(300)"}
 ONE = [table_input("SELECT 1 AS v")]
-
-
-def through_odbc(postgres):
-    source = f"Driver=PostgreSQL Unicode;Server=127.0.0.1;Port={postgres.port};Database=etl;BoolsAsChar=0"
-    return postgres.connection() | {"type": "GENERIC", "access": "ODBC", "database": source}
 
 
 @pytest.fixture(params=["postgres", "mysql", "odbc"])

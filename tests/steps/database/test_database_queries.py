@@ -1,7 +1,7 @@
 """Lookups, joins and users' own SQL."""
 import pytest
 
-from support.database_steps import keyed, table_input, with_error_hop
+from support.database_steps import keyed, table_input, through_odbc, with_error_hop
 from support.ktr import grid, step
 
 
@@ -97,6 +97,33 @@ def test_a_postgres_procedure_with_out_arguments(postgres, run_steps):
         {"name": "k", "direction": "INOUT"}, {"name": "half", "direction": "OUT", "type": "Number"}]})
     done = run_steps([numbers([3, None]), call], connection=postgres.connection())
     assert done.rows["call"] == [[4, 1.5], [None, None]]
+
+
+def test_a_mysql_function_and_a_sequence(mysql, run_steps):
+    mysql.sql("CREATE FUNCTION twice(k int) RETURNS int RETURN 2 * k; CREATE SEQUENCE s START WITH 7")
+    call = step("call", "DBProc", connection="db", procedure="twice", lookup={"arg": {"name": "k", "direction": "IN"}},
+                result={"name": "r", "type": "Integer"})
+    count = step("count", "Sequence", connection="db", use_database=True, use_counter=False, seqname="s")
+    done = run_steps([numbers([3, None]), call, count], connection=mysql.connection())
+    assert done.rows["count"] == [[3, 6, 7], [None, None, 8]]
+
+
+def test_a_listed_tables_sql_makes_it_again(database, run_steps):
+    database.sql("CREATE TABLE t (a int, b varchar(9), c decimal(9,2), PRIMARY KEY (b, a))")
+    names = step("names", "GetTableNames", connection="db", includeTable=True, includeProcedure=True,
+                 includeSynonym=True, tablenamefieldname="name", sqlcreationfieldname="sql")
+    [[name, sql]] = run_steps([names], connection=database.connection()).rows["names"]
+    assert name == "t" and "VARCHAR(9)" in sql and "(9, 2)" in sql and "PRIMARY KEY (b, a)" in sql
+    database.sql("DROP TABLE t;" + sql)
+    assert run_steps([names], connection=database.connection()).rows["names"] == [[name, sql]]
+
+
+def test_odbc_describes_tables(postgres, run_steps):
+    postgres.sql("CREATE TABLE p (a int PRIMARY KEY); CREATE TABLE t (a int REFERENCES p, b varchar(9) PRIMARY KEY)")
+    names = step("names", "GetTableNames", connection="db", includeTable=True, tablenamefieldname="name",
+                 schemaname="public", sqlcreationfieldname="sql")
+    native = run_steps([names], connection=postgres.connection()).rows["names"]
+    assert run_steps([names], connection=through_odbc(postgres)).rows["names"] == native
 
 
 def test_an_sql_file_rebuilds_the_table(database, run_steps, tmp_path):

@@ -169,6 +169,15 @@ def test_mysql_stores_every_type_and_skips_no_generated_key(mysql, run_steps, ge
     assert mysql.sql("SELECT * FROM t") == mysql.sql(f"SELECT * {key} FROM s ORDER BY i")
 
 
+@pytest.mark.parametrize("option, stored", [("", "1706659200000"), ("TEXT", "2024-01-31")])
+def test_sqlite_dates_are_stored_and_found_in_one_form(sqlite, run_steps, option, stored):
+    sqlite.sql("CREATE TABLE t (day date)")
+    source = grid("rows", {"day": ("Date", "yyyy-MM-dd")}, [["2024-01-31"]] * 2)
+    run_steps([source, keyed("InsertUpdate", ["day"], ["day"])],
+              connection=sqlite.connection(**{"EXTRA_OPTION_SQLITE.date_class": option}))
+    assert sqlite.lines("SELECT day FROM t") == [stored]
+
+
 def test_bulk_loaders(postgres, mysql, run_steps):
     mapping = [{"stream_name": "k"}, {"stream_name": "w", "field_name": "v"}]
     rows = pairs([[k, 1] for k in range(5)])
