@@ -69,11 +69,15 @@ void StepCopy::bind() {
     try {
         step_ = options_->bind(*this);
     } catch (const Error& error) {
-        if (!input_lacks_layout_ && !(is_source_ && dynamic_cast<const NoFields*>(&error))) {
+        if (!input_lacks_layout_ && (has_input() || !dynamic_cast<const NoFields*>(&error))) {
             throw;
         }
         stand_idle();
         return;
+    }
+    // A step that gives one row for each row is no source, so the steps after it must not count on its layout.
+    if (is_source_ && dynamic_cast<const MapStep*>(step_.get())) {
+        input_lacks_layout_ = true;
     }
     if (!reads_separately_) {
         main_.checked_schema();
@@ -95,7 +99,7 @@ void StepCopy::bind() {
 
 /// Kettle looks fields up at the first row, so a step that gets none may name any.
 void StepCopy::stand_idle() {
-    if (is_source_) {
+    if (!input_lacks_layout_) {
         warn("it does nothing, because no enabled hop leads to it");
         log_.warning(warnings_.back().describe({}));
     }

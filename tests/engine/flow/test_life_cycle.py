@@ -150,3 +150,13 @@ def test_steps_behind_a_source_with_no_layout_still_see_that_no_row_came(run_ste
     done = run_steps([step("none", "RowsFromResult"), to_integer("named", "x"), step("pass", "Dummy"),
                       step("empty", "DetectEmptyStream"), step("count", "Sequence", valuename="n", start_at=1)])
     assert done.rows["count"] == [[1]]
+
+
+def test_steps_behind_a_missing_hop_do_not_disturb_a_live_stream(run_steps):
+    constant = step("constant", "Constant", fields={"field": {"name": "c", "type": "String", "nullif": "x"}})
+    lookup = step("lookup", "StreamLookup", lookup={"key": {"name": "k", "field": "n"}}, **{"from": "rows"})
+    done = run_steps([numbers("rows", [1]) | {"distribute": False}, constant, to_integer("named", "x"),
+                      step("loose", "Dummy"), lookup, step("all", "Dummy")],
+                     hops=[("constant", "named"), ("rows", "lookup"),
+                           *((name, "all") for name in ("named", "loose", "lookup", "rows"))])
+    assert done.rows["all"] == [[1]]
