@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace lather {
 
 void location_if(bool used, Spec& spec, std::string_view path, std::string& value, std::string_view help) {
@@ -33,7 +35,9 @@ std::string path_to_delete(std::string_view name, const Environment& environment
     if (trimmed(expanded).empty()) {
         return {};
     }
-    std::vector<std::string_view> parts = split(name.substr(name.starts_with("file:") ? 5 : 0), '/');
+    std::string written(name.substr(name.starts_with("file:") ? 5 : 0));
+    std::ranges::replace(written, '\\', '/');
+    std::vector<std::string_view> parts = split(written, '/');
     std::erase(parts, "");
     for (std::size_t index = 0; index < parts.size(); ++index) {
         if ((index == 0 || index + 1 == parts.size()) && trimmed(variables.expand_all(parts[index])).empty()) {

@@ -116,7 +116,7 @@ struct Unzip {
             const std::string& path = paths[member.index];
             if (member.is_folder()) {
                 attempts.run([&] { create_folders(path); });
-            } else if (filter.takes(base_name(path), "zip:file://" + archive + "!/" + member.name)) {
+            } else if (filter.takes(base_name(path), "zip:" + file_url(archive) + "!/" + member.name)) {
                 attempts.run([&] { within(archive, [&] { extract(reader, member, path, context, result); }); });
             }
         }

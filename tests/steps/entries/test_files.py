@@ -139,7 +139,7 @@ def test_deleting_follows_no_link_out(job, tmp_path, source):
 @pytest.mark.parametrize("type", ["DELETE_FILES", "DELETE_FOLDERS"])
 @pytest.mark.parametrize("name, status", [
     ("", 0), (" ", 0), ("${EMPTY}", 0), ("${UNSET}", 1), ("in/${EMPTY}", 1), ("in/${EMPTY}/", 1),
-    ("${EMPTY}/SOURCE", 1), ("file://${EMPTY}/SOURCE", 1)])
+    ("in\\${EMPTY}", 1), ("${EMPTY}/SOURCE", 1), ("file://${EMPTY}/SOURCE", 1)])
 def test_an_empty_or_unset_name_deletes_nothing(job, tmp_path, source, type, name, status):
     job(entry(type, fields=lines(name.replace("/SOURCE", str(source)))), variables={"EMPTY": ""}, expect=status)
     assert tree(source) == FILES and (tmp_path / "job.kjb").exists()
