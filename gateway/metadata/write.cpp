@@ -28,7 +28,8 @@ std::string to_xml(const WritePlan& plan) {
 }
 
 /// The service places a bad row by its batch, which means nothing to a user.
-std::string with_row_number(std::string message, const std::vector<std::size_t>& batch_starts, std::size_t rows_before) {
+std::string with_row_number(std::string message, const std::vector<std::size_t>& batch_starts,
+                            std::size_t rows_before) {
     for (std::size_t batch = 0; batch < batch_starts.size(); ++batch) {
         const std::string place = fmt::format(": batch {}, row ", batch);
         if (const std::size_t start = message.find(place); start != std::string::npos) {
@@ -153,8 +154,8 @@ Faults Write::skipped_rows(const Response& response) const {
     keep_first_of_each_row(skipped);
     if (const auto written = static_cast<std::size_t>(integer_at(response.result(), "written"));
         written + skipped.size() != rows_) {
-        throw Error(fmt::format("the service took {} rows and refused {}, but {} were sent", written,
-                                skipped.size(), rows_));
+        throw Error(
+            fmt::format("the service took {} rows and refused {}, but {} were sent", written, skipped.size(), rows_));
     }
     return skipped;
 }

@@ -105,8 +105,9 @@ void WritePlan::check(const Batch& rows, Faults& faults) const {
             find_times_of_day(rows[index], fields_[index]->name, faults);
         }
         // A model may declare more room than the table has.
-        if (ColumnInfo stored = target_.columns[index];
-            stored.precision != fields_[index]->column.precision || stored.scale != fields_[index]->column.scale) {
+        if (ColumnInfo stored = target_.columns[index]; stored.precision != fields_[index]->column.precision ||
+                                                        stored.scale != fields_[index]->column.scale ||
+                                                        stored.type == SqlType::Real) {
             stored.name = fields_[index]->name;
             find_misfits(rows[index], stored, faults);
         }

@@ -18,6 +18,7 @@ public:
 
     /// Finds the rows that the table or the rules refuse, as far as that is known without the database.
     void check(const Batch& rows, Faults& faults) const;
+    bool can_roll_back(Database& database) const { return database.traits_of(target_.table).undoable; }
     /// In the transaction, before the first rows.
     void start(Database& database) const;
     /// In the transaction. It throws for a row that is refused, and may have stored others.

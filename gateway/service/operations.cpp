@@ -165,15 +165,12 @@ public:
         write->stage(request.batch, rows, std::move(faults));
     }
 
+    void answer(const _meta__checkWrite& request, _meta__checkWriteResponse& reply) {
+        reply.return_ = conclude(request.writeId, request.batches, StagedWrite::Ending::RollBack);
+    }
+
     void answer(const _meta__commitWrite& request, _meta__commitWriteResponse& reply) {
-        const auto write = session<StagedWrite>(service_.writes, request.writeId);
-        service_.closing.check();
-        const StagedWrite::Result& result = write->commit(request.batches);
-        reply.return_ = soap_new_set_meta__WriteResult(soap_, result.written, {});
-        for (const auto& [batch, fault] : result.bad_rows) {
-            reply.return_->badRow.push_back(soap_new_set_meta__BadRow(
-                soap_, batch, static_cast<LONG64>(fault.row), printable(fault.field), printable(fault.message)));
-        }
+        reply.return_ = conclude(request.writeId, request.batches, StagedWrite::Ending::Commit);
     }
 
     void answer(const _meta__abortWrite& request, _meta__abortWriteResponse& /*reply*/) {
@@ -238,6 +235,18 @@ private:
         call_.page = std::move(page.rows);
         return soap_new_set_meta__Page(soap_, index, page.first_row, page.totals ? number(page.totals->pages) : nullptr,
                                        page.totals ? number(page.totals->rows) : nullptr, call_.page.data());
+    }
+
+    meta__WriteResult* conclude(const std::string& id, std::int64_t batches, StagedWrite::Ending ending) const {
+        const auto write = session<StagedWrite>(service_.writes, id);
+        service_.closing.check();
+        const StagedWrite::Result result = write->conclude(batches, ending);
+        meta__WriteResult* const wire = soap_new_set_meta__WriteResult(soap_, result.written, {});
+        for (const auto& [batch, fault] : result.bad_rows) {
+            wire->badRow.push_back(soap_new_set_meta__BadRow(soap_, batch, static_cast<LONG64>(fault.row),
+                                                             printable(fault.field), printable(fault.message)));
+        }
+        return wire;
     }
 
     void describe(element__MetaElement& wire, Kind kind, const Label& label, const std::string& id) const {
@@ -315,6 +324,7 @@ LATHER_OPERATION(fetchPage)
 LATHER_OPERATION(closeQuery)
 LATHER_OPERATION(beginWrite)
 LATHER_OPERATION(writeBatch)
+LATHER_OPERATION(checkWrite)
 LATHER_OPERATION(commitWrite)
 LATHER_OPERATION(abortWrite)
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

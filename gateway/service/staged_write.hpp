@@ -11,6 +11,8 @@ namespace lather::gateway {
 /// no lock for it, and nothing remains if either side dies. Safe on any thread.
 class StagedWrite final : public Session {
 public:
+    enum class Ending : std::uint8_t { Commit, RollBack };
+
     struct BadRow {
         std::int64_t batch = 0;
         Fault fault;
@@ -27,15 +29,17 @@ public:
     const Schema& schema() const { return plan_.schema(); }
     /// `faults` are those of reading the rows. A number that is staged already is left as it is.
     void stage(std::int64_t number, const Batch& rows, Faults faults);
-    /// Only the first call that reaches the database applies anything. Later ones give its result or its failure.
-    const Result& commit(std::int64_t batches);
+    /// For each ending, only the first call that reaches the database applies anything. Later ones give its result or
+    /// its failure. After a rollback, a commit skips the same rows and no others.
+    Result conclude(std::int64_t batches, Ending ending);
 
     void cancel() const override { stop_.request(); }
     bool is_open() const override { return !finished_; }
 
 private:
     void add_bad_rows(std::int64_t number, Faults faults);
-    void apply(Database& database);
+    void keep_good(std::int64_t number, const Batch& numbered, const Faults& faults);
+    void apply(Database& database, Ending ending);
     /// Runs `work`. If it fails, so does the write, for good.
     template <class Work> void decisively(Work work);
     void finish();
@@ -52,6 +56,7 @@ private:
     /// The good rows, with their numbers as a last column.
     std::map<std::int64_t, SpillFile::Extent> batches_;
     Result result_;
+    bool checked_ = false;
     std::exception_ptr failure_;
 };
 

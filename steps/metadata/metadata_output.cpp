@@ -134,10 +134,7 @@ private:
         }
         // A value that did not convert has become a null, which is no second fault.
         keep_first_of_each_row(faults);
-        std::vector<Flag> good(batch.rows(), 1);
-        for (const Fault& fault : faults) {
-            good[fault.row] = 0;
-        }
+        const std::vector<Flag> good = sound_rows(batch.rows(), faults);
         if (plan_.skip_bad_rows) {
             staged_.push(batch.filter(good));
             context.reject(batch, std::move(faults));
@@ -194,12 +191,13 @@ StepType metadata_output_type() {
         .id = "MetadataOutput",
         .title = "Metadata output",
         .summary = "Inserts, upserts or replaces the rows of a table through a metadata service.",
-        .notes = "Fields go to the target's fields of the same name. Each value's type, length, digits and nullability "
-                 "are checked before it is sent, and nothing is rounded or cut.\n\n"
-                 "The write is all or nothing: it is committed once every step of the run has succeeded. A batch or "
-                 "a commit that is retried is never applied twice.\n\n"
-                 "With an error hop, bad rows go there. To find those that only the database refuses, such as a duplicate "
-                 "key, the service tries the write and rolls it back when the step's input ends.",
+        .notes =
+            "Fields go to the target's fields of the same name. Each value's type, length, digits and nullability "
+            "are checked before it is sent, and nothing is rounded or cut.\n\n"
+            "The write is all or nothing: it is committed once every step of the run has succeeded. A batch or "
+            "a commit that is retried is never applied twice.\n\n"
+            "With an error hop, bad rows go there. To find those that only the database refuses, such as a duplicate "
+            "key, the service tries the write and rolls it back when the step's input ends.",
         .error_code = "METADATA_OUTPUT",
     });
 }

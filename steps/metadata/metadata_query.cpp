@@ -68,7 +68,8 @@ private:
 class MetadataQuery final : public Step {
 public:
     MetadataQuery(const Options& options, Binding& binding)
-        : options_(options), input_(binding.input()), has_error_hop_(binding.has_error_hop()), cache_(options.cache_size, binding.memory()) {
+        : options_(options), input_(binding.input()), has_error_hop_(binding.has_error_hop()),
+          cache_(options.cache_size, binding.memory()) {
         options.validate(binding);
         probe_ = options.query(binding, [&](const std::string& field, const std::string& column) {
             slots_.push_back({input_.index_of(field), column});

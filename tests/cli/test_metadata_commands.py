@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.gateway import demo_gateway
+from support.gateway import demo_gateway, gateway_on
 
 ROOT = Path(__file__).parents[2]
 
@@ -69,6 +69,16 @@ def test_where_means_what_it_does_in_sql(lather, url, reference, where):
     done = lather("query", url, "employees", "--select", "EMPLOYEE_ID", "--sort", "EMPLOYEE_ID", "--where", where,
                   "--format", "csv")
     assert rows(done.stdout) == reference(f"select EMPLOYEE_ID from EMPLOYEES where {where} order by 1")
+
+
+def test_names_in_quotes_and_a_star(lather, tmp_path):
+    with gateway_on(tmp_path, 'create table t ("a, b" int, "c d" int); insert into t values (1, 2), (3, 4)') as gateway:
+        def query(select):
+            return rows(lather("query", gateway.url, "t", "--select", select, "--sort", '"a, b" desc, `c d`:asc',
+                               "--format", "csv").stdout)
+
+        assert query('c d, "a, b"') == [["4", "3"], ["2", "1"]]
+        assert query("*") == [["3", "4"], ["1", "2"]]
 
 
 def test_grains_measures_and_parameters(lather, url, reference):

@@ -67,6 +67,7 @@ def test_zeep_calls_every_operation(demo):
     call("abortWrite", call("beginWrite", "Table^BONUSES", "REPLACE"))
     write_id = call("beginWrite", "Table^BONUSES", "INSERT")
     call("writeBatch", write_id, 0, [{"c": ["1", "Ana Silva", "12.5", "2024-12-20"]}])
+    assert call("checkWrite", write_id, 1).written == 1
     assert call("commitWrite", write_id, 1).written == 1
     assert service.rows("bonuses") == [["1", "Ana Silva", "12.50", "2024-12-20"]]
     assert called == {name for name, _ in service.client.service}

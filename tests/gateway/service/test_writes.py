@@ -41,6 +41,25 @@ def test_every_type_survives(service):
         service.write("kinds", [["2024-01-31T10:00:00"]], columns="d")
 
 
+@pytest.mark.parametrize("taken_meanwhile", [False, True])
+def test_a_checked_write_stores_the_rows_that_passed_or_none(service, taken_meanwhile):
+    write_id = service.beginWrite("stock", "INSERT", skipBadRows=True)
+    service.send(write_id, 0, [[2, "too long", 1], [1, "taken", 1], [3, "new", 1]])
+    for _ in range(2):
+        checked = service.checkWrite(write_id, 1)
+        assert (checked.written, [bad.row for bad in checked.badRow]) == (1, [0, 1])
+    assert service.rows("stock") == BEFORE
+    with fault("BAD_REQUEST", "no more batches"):
+        service.send(write_id, 1, [[4, "late", 1]])
+    service.write("stock", [[3 if taken_meanwhile else 9, "other", 1]], "REPLACE")
+    if taken_meanwhile:
+        with fault("BAD_REQUEST", "nothing was written", "row 2", "UNIQUE"):
+            service.commitWrite(write_id, 1)
+    else:
+        assert service.commitWrite(write_id, 1) == checked
+    assert service.column("stock", "name") == ["new", "other"][taken_meanwhile:]
+
+
 def test_modes(service):
     service.write("stock", [["brush", 2]], columns="name ID")
     assert service.write("stock", [[2, 7], [1, 3], [2, 8]], "UPSERT", "id price").written == 3

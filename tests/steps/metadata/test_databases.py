@@ -1,8 +1,8 @@
 """Each database behind the service: what is written comes back the same, through the service and directly."""
 import json
 
-from support.gateway import gateway_on
-from support.ktr import grid, step
+from support.gateway import gateway_on, source_for
+from support.ktr import grid, numbers, step
 
 COLUMNS = {"sqlite": ("datetime", "timestamptz"), "postgresql": ("timestamp", "timestamptz"),
            "mysql": ("datetime(6)", "datetime(6)"), "mariadb": ("datetime(6)", "datetime(6)")}
@@ -14,14 +14,11 @@ ROWS = [["1", " 中<\r\n\x7f ", "123456789.10", "2024-02-29", "23:59:58", "2024-
 
 
 def test_round_trip(database, run_steps, lather, tmp_path):
-    settings, kind, zone = database.variables(), database.kettle_type.lower(), {"TZ": "Asia/Shanghai"}
+    kind, zone = database.kettle_type.lower(), {"TZ": "Asia/Shanghai"}
     plain, zoned = COLUMNS[kind]
     database.sql(f"create table things (id integer primary key, word varchar(10), price decimal(12, 2), day date, "
                  f"clock time(0), plain {plain}, zoned {zoned}, paid boolean);")
-    source = {"type": kind} | {name: settings[f"DB_{variable}"] for name, variable in [
-        ("host", "HOST"), ("port", "PORT"), ("database", "NAME"), ("user", "USER"), ("password", "PASSWORD")]
-        if f"DB_{variable}" in settings}
-    with gateway_on(tmp_path, source=source) as gateway:
+    with gateway_on(tmp_path, source=source_for(database)) as gateway:
         service = dict(url=gateway.url, id="things")
         written = run_steps([grid("in", FIELDS, ROWS), step("out", "MetadataOutput", **service)], env=zone).rows["in"]
         query = service | dict(sort="id", where="plain < '2024-07-01 01:00:00' and clock > '12:00:00' or id = 2")
@@ -36,3 +33,23 @@ def test_round_trip(database, run_steps, lather, tmp_path):
     assert found == [written[0] + written[0][:1]]
     shown = json.loads(printed)
     assert (shown["day"], shown["clock"], shown["plain"]) == ("2024-02-29", "23:59:58", "2024-07-01T00:30:00.123456")
+
+
+def test_a_single_precision_column_takes_only_what_it_keeps(database, run_steps, tmp_path):
+    single = database.kettle_type != "SQLITE"
+    database.sql("create table things (n float4);")
+    values = ["0.1", "16777216", "16777217", "0.123456789", "1" + "0" * 39]
+    with gateway_on(tmp_path, source=source_for(database)) as gateway:
+        done = run_steps([grid("in", {"n": "Number"}, [[value] for value in values]),
+                          step("out", "MetadataOutput", url=gateway.url, id="things"), step("bad", "Dummy")],
+                         errors=[("out", "bad")])
+    assert ["would lose digits" in row[2] for row in done.rows["bad"]] == [True] * 3 * single
+    assert database.lines("select count(*) from things") == ["2" if single else "5"]
+
+
+def test_a_table_with_no_transactions_gets_each_row_once(mysql, run_steps, tmp_path):
+    mysql.sql("create table things (n integer) engine = MyISAM;")
+    with gateway_on(tmp_path, source=source_for(mysql)) as gateway:
+        run_steps([numbers("in", [1, 2]), step("out", "MetadataOutput", url=gateway.url, id="things"),
+                   step("bad", "Dummy")], errors=[("out", "bad")])
+    assert mysql.lines("select n from things") == ["1", "2"]

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from support.ktr import step
+from support.gateway import gateway_on
+from support.ktr import step, text_output
 from support.metadata_messages import fault, operation_of
 
 CONNECTION = {"name": "db", "type": "SQLITE", "access": "Native", "database": "main.db"}
@@ -20,12 +21,27 @@ def test_the_fields_come_from_the_service(shop, run_steps):
     assert fields[1]["precision"] == 2
 
 
+def test_a_text_file_gets_no_padding_and_every_digit(run_steps, tmp_path):
+    table = """create table T (A varchar(9), B decimal(6, 2), C decimal(4), D real, E time);
+               insert into T values ('a ', 1.5, 7, 0.1, null), ('b', 1.125, 0.5, 1e-120, '10:20:30.123456');"""
+    with gateway_on(tmp_path, table) as gateway:
+        run_steps([step("in", "MetadataInput", url=gateway.url, id="T"), text_output("out", "t", extention="csv")])
+    assert (tmp_path / "t.csv").read_text().splitlines() == [
+        "a ,1.50,7,0.1,", f"b,1.125,0.5,0.{'0' * 119}1,10:20:30.123456000"]
+
+
 def test_every_option_takes_variables(shop, run_steps):
     values = dict(URL=shop.url, ID="ITEMS", SELECT="ID", NAME="it's", SORT="ID:desc", LIMIT=2, PAGE=1)
     done = run_steps([step("in", "MetadataInput", url="${URL}", id="${ID}", select="${SELECT}", sort="${SORT}",
                            where="NAME = '${NAME}' or PRICE < 1", limit="${LIMIT}", page_size="${PAGE}")],
                      *[f"--var={name}={value}" for name, value in values.items()])
     assert column(done) == ["4", "3"]
+
+
+def test_a_list_in_a_variable_may_quote_its_values(shop, run_steps):
+    done = run_steps([step("in", "MetadataInput", url=shop.url, id="ITEMS", where="NAME in (${NAMES})", sort="ID")],
+                     "--var=NAMES='it''s', 'a, nail, b', plank")
+    assert column(done) == ["2", "4"]
 
 
 def test_an_unset_variable_in_a_filter_is_refused(shop, run_steps):

@@ -95,10 +95,26 @@ def test_bad_rows_go_to_the_error_hop(shop, run_steps, batch_size):
     assert shop.rows(NAMES) == [*BEFORE, (5, "glue"), (7, "tape")]
 
 
+@pytest.mark.parametrize("failing", ["good", "bad"])
+def test_with_an_error_hop_a_later_failure_still_writes_nothing(shop, run_steps, failing):
+    ends = [step(name, "Abort" if name == failing else "Dummy") for name in ("good", "bad")]
+    run_steps([items((5, "glue"), (5, "again")), output(shop, mode="replace"), *ends], expect=1,
+              hops=[("in", "out"), ("out", "good"), ("out", "bad")], errors=[("out", "bad")])
+    assert shop.rows(NAMES) == BEFORE
+
+
+@pytest.mark.parametrize("options", [{}, {"commit_size": 2}])
+def test_lost_replies_repeat_no_bad_row(shop, lossy_relay, run_steps, options):
+    done = run_steps([items((5, "glue"), (1, "taken"), (2, "also"), (6, "tape"), (6, "again")),
+                      output(lossy_relay, **options), step("bad", "Dummy")], errors=[("out", "bad")])
+    assert [row[0] for row in done.rows["bad"]] == ["taken", "also", "again"]
+    assert shop.rows(NAMES) == [*BEFORE, (5, "glue"), (6, "tape")]
+
+
 def test_a_commit_size_keeps_what_was_committed_and_says_so(shop, run_steps):
     rows = [(n, "n") for n in (1, 2, 3, 4, 5, 5)]
     done = run_steps([items(*rows), output(shop, mode="replace", commit_size=2)], expect=1)
-    assert "after committing 4 rows" in done.stderr
+    assert "after committing 4 rows" in done.stderr and "row 6: UNIQUE" in done.stderr
     assert shop.rows(NAMES) == rows[:4]
 
 

@@ -49,7 +49,7 @@ def test_a_refused_value_fails_its_row(shop, run_steps):
     done = run_steps([*steps, step("bad", "Dummy")], errors=[("find", "bad")])
     assert done.rows["find"] == [["1", "nail"], ["2", "plank"]]
     assert [(row[0], "'one'" in row[2]) for row in done.rows["bad"]] == [("one", True)]
-    assert "'one'" in run_steps(steps, expect=1).stderr
+    assert "row 2: filter on 'ID': 'one'" in run_steps(steps, "--batch-size", 1, expect=1).stderr
 
 
 @pytest.mark.parametrize("where, nearest", [("KIND = :knid", "kind"), ("KNID = :kind", "KIND")])
