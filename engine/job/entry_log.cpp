@@ -3,11 +3,10 @@
 #include "engine/base/log_copy.hpp"
 #include "engine/base/log_setup.hpp"
 #include "engine/base/variables.hpp"
-#include "engine/io/file_name.hpp"
+#include "engine/io/file_actions.hpp"
+#include "engine/io/paths.hpp"
 
 #include <fmt/chrono.h>
-
-#include <filesystem>
 
 namespace lather {
 
@@ -31,11 +30,11 @@ bool EntryLogOptions::with_log(EntryContext& context, Result& result,
         throw Error("a log file is asked for, but has no name");
     }
     const std::tm now = fmt::localtime(std::time(nullptr));
-    const std::string path = local_path(context.variables().expand_all(
+    const std::string path = absolute_path(context.variables().expand_all(
         name + (add_date ? fmt::format("_{:%Y%m%d}", now) : "") + (add_time ? fmt::format("_{:%H%M%S}", now) : "") +
         (extension.empty() ? "" : "." + extension)));
-    if (std::error_code shows_on_opening; create_folder) {
-        std::filesystem::create_directories(std::filesystem::path(path).parent_path(), shows_on_opening);
+    if (create_folder) {
+        create_folders(parent_folder(path));
     }
     const auto file = std::make_shared<LogFile>(path, append);
     const auto add_to_result = [&] { result.files.add(result_file(context, path, {}, ResultFile::Kind::Log)); };

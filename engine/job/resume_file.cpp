@@ -1,6 +1,7 @@
 #include "engine/job/resume_file.hpp"
 
 #include "engine/base/text.hpp"
+#include "engine/io/file_actions.hpp"
 #include "engine/job/progress_records.hpp"
 #include "engine/value/checksum.hpp"
 
@@ -103,7 +104,7 @@ struct ResumeFile::State {
 
     void claim() {
         const fs::path folder = resume_folder();
-        fs::create_directories(folder);
+        create_folders(folder);
         fs::permissions(folder, fs::perms::owner_all);
         path = folder / (prefix + digest_of_command_line(options));
         if (!(lock = locked(path, O_CREAT))) {
@@ -186,7 +187,7 @@ void ResumeFile::save() noexcept {
     } catch (const std::exception& failure) {
         // Stale progress would repeat entries that have finished.
         state.remove();
-        state.log.warning(fmt::format("this run could not be resumed: {}", failure.what()));
+        state.log.warning(fmt::format("if this run fails, it cannot be resumed: {}", failure.what()));
     }
 }
 

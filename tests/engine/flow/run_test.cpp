@@ -92,15 +92,21 @@ public:
 };
 
 /// Runs the step a, with a hop to the step b.
-RunResult run_pair(const std::string& a_options, const std::string& b_options, std::vector<RunListener*> listeners = {}) {
+RunResult run_pair(const std::string& a_options, const std::string& b_options,
+                   std::vector<RunListener*> listeners = {}) {
     events.clear();
     Registry registry;
     registry.add("Test", {step_type<Probe, Options>({.id = "Probe"})});
-    const std::string xml = "<transformation><info><name>pair</name></info><order><hop><from>a</from><to>b</to></hop></order>"
-                            "<step><name>a</name><type>Probe</type>" + a_options + "</step>"
-                            "<step><name>b</name><type>Probe</type>" + b_options + "</step></transformation>";
+    const std::string xml =
+        "<transformation><info><name>pair</name></info><order><hop><from>a</from><to>b</to></hop></order>"
+        "<step><name>a</name><type>Probe</type>" +
+        a_options +
+        "</step>"
+        "<step><name>b</name><type>Probe</type>" +
+        b_options + "</step></transformation>";
     const Transformation transformation(parse_xml_document(xml, "pair"), "");
-    return Run(transformation, registry, {.level = LogLevel::Nothing, .listeners = std::move(listeners)}).execute(Cancellation());
+    return Run(transformation, registry, {.level = LogLevel::Nothing, .listeners = std::move(listeners)})
+        .execute(Cancellation());
 }
 
 } // namespace
@@ -126,7 +132,8 @@ TEST_CASE("no step commits after a failure") {
 }
 
 TEST_CASE("a layout that a server gives is still checked before any row moves") {
-    CHECK(run_pair("<layout_in>discover</layout_in>", "<fail_in>bind</fail_in>").status == RunResult::Status::NotStarted);
+    CHECK(run_pair("<layout_in>discover</layout_in>", "<fail_in>bind</fail_in>").status ==
+          RunResult::Status::NotStarted);
     CHECK(events["a"] == "bind start dispose");
 }
 
@@ -136,5 +143,5 @@ TEST_CASE("steps after a layout that comes with the rows are bound then") {
     CHECK(events["b"] == "bind start run commit dispose");
 
     CHECK(run_pair("<layout_in>never</layout_in>", "").status == RunResult::Status::Succeeded);
-    CHECK(events["b"].empty());
+    CHECK(events["b"] == "bind start run commit dispose"); // so it can tell that no row came
 }

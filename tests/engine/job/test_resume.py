@@ -126,5 +126,5 @@ def test_progress_that_does_not_fit_is_refused(project, change, message):
 
 def test_a_job_runs_where_progress_cannot_be_kept(project):
     project.job("main.kjb", [note("first")])
-    assert "could not be resumed" in project.run(env={"XDG_STATE_HOME": "/dev/null"}).stderr
+    assert "cannot be resumed" in project.run(env={"XDG_STATE_HOME": "/dev/null"}).stderr
     assert project.notes() == ["first"]
