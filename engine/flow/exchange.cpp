@@ -9,6 +9,8 @@ namespace {
 
 /// Wide rows fill a queue before their number does.
 constexpr std::size_t most_queue_bytes = std::size_t{4} << 20;
+/// How long, from its first rows, a consumer lets later queues wait for earlier ones.
+constexpr std::chrono::milliseconds patience{500};
 
 } // namespace
 
@@ -45,6 +47,9 @@ void Exchange::push(QueueId queue, Batch batch) {
 std::optional<Batch> Exchange::pop(WorkerId consumer, std::span<const QueueId> queues) {
     std::unique_lock lock(mutex_);
     block(lock, consumer, {Wait::For::Rows, queues});
+    if (queues.size() > 1) {
+        turn_to_earliest(lock, workers_[consumer], queues);
+    }
     for (std::size_t tried = 0; tried < queues.size(); ++tried) {
         Queue& source = queues_[queues[workers_[consumer].turn++ % queues.size()]];
         if (source.empty()) {
@@ -133,6 +138,25 @@ void Exchange::block(std::unique_lock<std::mutex>& lock, WorkerId worker, const 
     }
     if (cancelled_) {
         throw Cancelled();
+    }
+}
+
+/// Kettle reads its hops in order, so people expect small streams to merge that way, and the same way each time.
+void Exchange::turn_to_earliest(std::unique_lock<std::mutex>& lock, Worker& consumer, std::span<const QueueId> queues) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point until = consumer.patient_until.value_or(Clock::now() + patience);
+    consumer.patient_until = until;
+    const auto full = [&](QueueId queue) { return is_full(queues_[queue]); };
+    const auto has_more = [&](QueueId queue) {
+        return !queues_[queue].empty() || workers_[queues_[queue].producer].stage != Stage::Ended;
+    };
+    while (!cancelled_ && Clock::now() < until && std::none_of(queues.begin(), queues.end(), full)) {
+        const auto earliest = std::find_if(queues.begin(), queues.end(), has_more);
+        if (earliest == queues.end() || !queues_[*earliest].empty()) {
+            consumer.turn = earliest - queues.begin();
+            return;
+        }
+        consumer.wake.wait_until(lock, until);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "engine/data/spill.hpp"
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -30,7 +31,8 @@ public:
 
     /// Waits for room. The batch is dropped if the consumer has ended.
     void push(QueueId queue, Batch batch);
-    /// Takes from the queues in turn. Nothing once all their producers have ended and they are empty.
+    /// Takes from the queues in turn, but small streams whole and in order. Nothing once all their producers have ended
+    /// and they are empty.
     std::optional<Batch> pop(WorkerId consumer, std::span<const QueueId> queues);
     bool can_pop(std::span<const QueueId> queues);
 
@@ -68,6 +70,7 @@ private:
         Stage stage = Stage::Unbound;
         Wait wait;
         std::size_t turn = 0;
+        std::optional<std::chrono::steady_clock::time_point> patient_until;
         std::condition_variable wake;
     };
 
@@ -75,6 +78,7 @@ private:
     bool has_rows_or_ended(std::span<const QueueId> queues) const;
     bool can_proceed(const Wait& wait) const;
     void block(std::unique_lock<std::mutex>& lock, WorkerId worker, const Wait& wait);
+    void turn_to_earliest(std::unique_lock<std::mutex>& lock, Worker& consumer, std::span<const QueueId> queues);
     void break_any_stall(WorkerId waiter);
 
     MemoryBudget& budget_;

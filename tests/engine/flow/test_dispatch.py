@@ -130,3 +130,11 @@ def test_bad_value_names_step_row_field_and_value_after_the_rows_before_it(run_s
     done = run_steps(with_error_hop("1234x6")["steps"][:2], "--batch-size", size, expect=1)
     assert re.search(r"test.ktr:\d+: step 'convert': row 5: field 'v': .*'x'", done.stderr)
     assert done.rows["convert"] == [[1], [2], [3], [4]]
+
+
+def test_small_streams_merge_in_the_order_of_their_hops(run_steps):
+    detour = [step(f"detour {number}", "Dummy") for number in range(5)]
+    way = ["first", *(each["name"] for each in detour), "merge"]
+    done = run_steps([numbers("first", [1, 2]), *detour, numbers("second", [3, 4]), step("merge", "Dummy")],
+                     hops=[*zip(way, way[1:]), ("second", "merge")])
+    assert done.rows["merge"] == [[1], [2], [3], [4]]
