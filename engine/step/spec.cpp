@@ -9,7 +9,8 @@ void Spec::type(Text path, Type& value, Text help) {
                                 Type::Timestamp, Type::Boolean, Type::Binary, Type::InternetAddress}) {
             all.push_back({type_name(each), each});
         }
-        all.push_back({"-", Type::None});
+        // Kettle reads any other word as no type. These are the ones that its files have.
+        all.insert(all.end(), {{"-", Type::None}, {"varchar", Type::None}});
         return all;
     }();
     choice(path, value, std::span(types), help);

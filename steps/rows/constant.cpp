@@ -27,15 +27,31 @@ Format reading_format(const ConstantField& constant, std::string& date_mask) {
     return format;
 }
 
+/// Here Kettle takes any hour of the day for "hh", and files rely on that for 00:00:00 and 23:59:59.
+Value value_of(const ConstantField& constant, Format format, const Conventions& conventions) {
+    try {
+        return constant.value(format, conventions);
+    } catch (const Error&) {
+        const std::size_t hours = format.mask.find("hh");
+        if (hours == std::string::npos || format.mask.find('a') != std::string::npos) {
+            throw;
+        }
+        format.mask.replace(hours, 2, "HH");
+        return constant.value(format, conventions);
+    }
+}
+
 class Constant final : public MapStep {
 public:
     Constant(const Options& options, Binding& binding) {
         Schema schema = binding.input();
         std::string date_mask;
-        for (const ConstantField& constant : options.fields) {
+        for (ConstantField constant : options.fields) {
             if (!constant.field.name.empty()) {
-                Field field = constant.field;
-                constants_.add(field.type, constant.value(reading_format(constant, date_mask), binding.conventions()),
+                Field& field = constant.field;
+                field.type = field.type == Type::None && constant.empty_string ? Type::String : field.type;
+                constants_.add(field.type,
+                               value_of(constant, reading_format(constant, date_mask), binding.conventions()),
                                binding.batch_rows());
                 field.format = {.mask = field.format.mask};
                 schema.add(std::move(field));

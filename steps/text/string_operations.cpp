@@ -3,7 +3,7 @@
 #include "engine/value/escaping.hpp"
 #include "engine/value/strings.hpp"
 #include "engine/value/trim.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/text_field.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -46,13 +46,15 @@ struct Operation {
     TextRule digits = nullptr;
     TextRule special = nullptr;
 
-    // Some versions of Spoon save a choice as its dialog words it.
+    // Some versions of Spoon save a choice as its dialog words it, in its own language.
     void describe(Spec& spec) {
         spec.field("in_stream_name", field, "The String field to work on.");
         spec.expanded("out_stream_name", new_field, "A new field for the result. With none, the field is changed.");
         spec.trim("trim_type", trim);
-        describe_rule(spec, "lower_upper", letter_case, {{"lower", lower_case}, {"upper", upper_case}},
-                      "The case of all letters.");
+        describe_rule(
+            spec, "lower_upper", letter_case,
+            {{"lower", lower_case}, {"upper", upper_case}, {"minuscolo", lower_case}, {"maiuscolo", upper_case}},
+            "The case of all letters.");
         spec.choice("padding_type", padding,
                     {{"none", Padding::None}, {"left", Padding::Left}, {"right", Padding::Right}},
                     "The side to fill up.");

@@ -139,3 +139,20 @@ def test_facts_of_the_run_and_the_machine(run_steps, tmp_path):
         assert known == list(facts.values())
         assert len(socket.inet_aton(address)) == 4 and 0 < available <= most
     assert len(done.rows["info"]) == 2
+
+
+@pytest.mark.parametrize("time, meant", [("23:59:59", "23:59:59"), ("00:00:00", "00:00:00"), ("12:30:00", "00:30:00")])
+def test_a_constant_takes_any_hour_for_hh(run_steps, time, meant):
+    field = {"name": "end", "type": "Date", "format": "yyyy-MM-dd hh:mm:ss", "nullif": f"2199-12-31 {time}"}
+    done = run_steps([step("one", "RowGenerator", limit=1), step("add", "Constant", fields={"field": field})])
+    assert done.rows["add"] == [[f"2199-12-31T{meant}.000Z"]]
+
+
+def test_an_empty_text_constant_needs_no_type(run_steps):
+    field = {"name": "blank", "set_empty_string": True}
+    done = run_steps([step("one", "RowGenerator", limit=1), step("add", "Constant", fields={"field": field})])
+    assert done.steps["add"]["fields"][0]["type"] == "String"
+
+
+def test_a_grid_field_of_type_varchar_is_a_string(run_steps):
+    assert run_steps([grid("in", {"s": "varchar"}, [["007"]])]).rows["in"] == [["007"]]

@@ -87,3 +87,8 @@ def test_canonical_equivalence_and_variables(run_steps):
 
 def test_each_group_needs_a_field(run_steps):
     assert "2 groups, but 1 field" in refusal(run_steps, texts("ab"), regex_eval("(a)(b)", {"name": "a"}))
+
+
+def test_a_choice_in_italian_spoons_word_is_understood(run_steps):
+    tested = step("tested", "StringOperations", **listed({"in_stream_name": "s", "lower_upper": "minuscolo"}))
+    assert run_steps([texts("Roma"), tested]).rows["tested"] == [["roma"]]
