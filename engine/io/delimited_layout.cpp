@@ -96,12 +96,12 @@ void check_separator(const Sample& sample, const DelimitedLayout& declared) {
     }
 }
 
-void check_header(const Sample& sample, const TextRecords& start, const DelimitedLayout& declared) {
+std::string check_header(const Sample& sample, const TextRecords& start, const DelimitedLayout& declared) {
     const Cells& names = declared.names;
     const std::vector<Cells> rows = sample.cells(declared.delimiters, sampled_records);
     const std::size_t in_place = names_in_place(rows[0], names);
     if (in_place == names.size()) {
-        return;
+        return {};
     }
     for (std::size_t row = 1; row < rows.size() && 2 * in_place <= names.size(); ++row) {
         if (2 * names_in_place(rows[row], names) > names.size()) {
@@ -116,20 +116,26 @@ void check_header(const Sample& sample, const TextRecords& start, const Delimite
     // Fields may be named freely, so one name in another place is chance unless most are the header's own.
     const auto in_header = [&](const std::string& name) { return place_of(name) < rows[0].size(); };
     if (2 * std::count_if(names.begin(), names.end(), in_header) <= std::ssize(names)) {
-        return;
+        return {};
     }
     for (std::size_t index = 0; index < names.size(); ++index) {
         if (in_header(names[index]) && (index >= rows[0].size() || !is_named(rows[0][index], names[index]))) {
-            throw Error(fmt::format("line {}: the header has {} as column {}, but the step declares it as field {}; "
-                                    "fields are read by position, so declare them in the file's order",
-                                    start.line(0), in_quotes(names[index]), place_of(names[index]) + 1, index + 1));
+            std::string mismatch =
+                fmt::format("line {}: the header has {} as column {}, but the step declares it as field {}; "
+                            "fields are read by position, so declare them in the file's order",
+                            start.line(0), in_quotes(names[index]), place_of(names[index]) + 1, index + 1);
+            const auto is_read = [&](const std::string& name) {
+                return place_of(name) < std::min(names.size(), rows[0].size());
+            };
+            return std::all_of(names.begin(), names.end(), is_read) ? mismatch : throw Error(mismatch);
         }
     }
+    return {};
 }
 
 } // namespace
 
-void check_layout(const TextRecords& start, const DelimitedLayout& declared) {
+std::string check_layout(const TextRecords& start, const DelimitedLayout& declared) {
     const std::string_view first_line = start.text().substr(0, start.size() > 1 ? start[1].offset : std::string::npos);
     if (first_line.starts_with("PK\3\4") || first_line.starts_with("\x1F\x8B")) {
         throw Error("the file is a workbook or a compressed archive, not delimited text");
@@ -140,12 +146,10 @@ void check_layout(const TextRecords& start, const DelimitedLayout& declared) {
     }
     const Sample sample(start);
     if (sample.scan(declared.delimiters).size() == 0) {
-        return;
+        return {};
     }
     check_separator(sample, declared);
-    if (declared.header) {
-        check_header(sample, start, declared);
-    }
+    return declared.header ? check_header(sample, start, declared) : "";
 }
 
 std::string explain_first_row(const TextRecords& start, const DelimitedLayout& declared) {

@@ -13,8 +13,9 @@ struct DelimitedLayout {
 };
 
 /// Throws an Error that names the cause if the file that starts with these records plainly has another separator,
-/// a title above its header, or its columns in another order, or is no text at all.
-void check_layout(const TextRecords& start, const DelimitedLayout& declared);
+/// a title above its header, or a column more or fewer amid the declared ones, or is no text at all.
+/// Gives a warning if the header has just the declared names in another order, since a step may rename them on purpose.
+[[nodiscard]] std::string check_layout(const TextRecords& start, const DelimitedLayout& declared);
 
 /// The tail of a message about a bad first row, if the start of the file explains it; else nothing.
 std::string explain_first_row(const TextRecords& start, const DelimitedLayout& declared);

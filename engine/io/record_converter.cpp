@@ -1,6 +1,7 @@
 #include "engine/io/record_converter.hpp"
 
 #include "engine/io/charset.hpp"
+#include "engine/value/conventions.hpp"
 
 #include <fmt/core.h>
 
@@ -40,7 +41,7 @@ Faults one_for_each_row(Faults faults) {
 } // namespace
 
 RecordConverter::RecordConverter(std::vector<Field> fields, const Conventions& conventions)
-    : fields_(std::move(fields)) {
+    : fields_(std::move(fields)), empty_is_null_(conventions.empty_is_null) {
     for (const Field& field : fields_) {
         parsers_.push_back(Converter::parser(field, conventions));
     }
@@ -52,7 +53,10 @@ Batch RecordConverter::operator()(const TextRecords& records, std::size_t first,
     const bool valid = is_valid_utf8(records.text());
     Batch batch(last - first);
     for (std::size_t index = 0; index < fields_.size(); ++index) {
-        const Column cells = records.column(index, first, last);
+        Column cells = records.column(index, first, last);
+        if (empty_is_null_ && fields_[index].type == Type::String) {
+            cells = cells.with_empty_as_null();
+        }
         batch.add(parsers_[index](valid ? cells : without_invalid_text(cells, fields_[index], source.encoding, found),
                                   found));
     }

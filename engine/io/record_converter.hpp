@@ -29,6 +29,7 @@ private:
 
     std::vector<Field> fields_;
     std::vector<Converter> parsers_;
+    bool empty_is_null_;
 };
 
 } // namespace lather

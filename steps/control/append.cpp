@@ -1,4 +1,5 @@
 #include "engine/base/text.hpp"
+#include "engine/step/layouts.hpp"
 #include "engine/step/step.hpp"
 
 #include <fmt/core.h>
@@ -31,11 +32,7 @@ public:
     template <class Options> StreamsInOrder(const Options& options, Binding& binding) {
         for (const std::string& step : options.in_order()) {
             const Input& added = inputs_.emplace_back(binding.input_from(step));
-            if (const std::string difference = inputs_.front().schema.layout_difference(added.schema);
-                !difference.empty()) {
-                throw Error(fmt::format("the rows from {} and {} differ in layout: {}", in_quotes(inputs_.front().step),
-                                        in_quotes(step), difference));
-            }
+            require_same_layout(inputs_.front(), added);
         }
         if (binding.has_input()) {
             throw Error(fmt::format("a hop comes from {}, which it does not name, so those rows would be lost",

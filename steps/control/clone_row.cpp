@@ -1,5 +1,8 @@
 #include "engine/data/converter.hpp"
 #include "engine/step/step.hpp"
+#include "steps/common/counter_field.hpp"
+#include "steps/common/rejects.hpp"
+#include "steps/common/required.hpp"
 
 namespace lather {
 namespace {
@@ -32,14 +35,12 @@ public:
             count_column_ = output.index_of(options.clones_field);
             to_count_.emplace(output[count_column_], Type::Integer, binding.conventions());
         }
-        if ((options.add_flag && options.flag_field.empty()) || (options.add_number && options.number_field.empty())) {
-            throw Error("a field that it adds has no name");
-        }
         if (options.add_flag) {
-            output.add({options.flag_field, Type::Boolean});
+            output.add({required(options.flag_field, "the field for the flag"), Type::Boolean});
         }
         if (options.add_number) {
-            output.add({options.number_field, Type::Integer, 10, 0});
+            output.add(
+                counter_field(required(options.number_field, "the field for the number"), binding.conventions()));
         }
         binding.set_output(std::move(output));
     }
@@ -48,14 +49,11 @@ public:
         Faults faults;
         const Column counts = to_count_ ? (*to_count_)(batch[count_column_], faults)
                                         : Column::repeated(Type::Integer, options_.clones, batch.rows());
-        std::vector<Flag> faulty(batch.rows());
-        for (const Fault& fault : faults) {
-            faulty[fault.row] = 1;
-        }
+        const std::vector<Flag> good = reject_faulty(batch, std::move(faults), context);
         for (RowIndex row = 0; row < batch.rows(); ++row) {
             // A null count is 0: the row itself, and no clones.
             for (std::int64_t number = 0;
-                 !faulty[row] && number <= std::max<std::int64_t>(counts.values<std::int64_t>()[row], 0); ++number) {
+                 good[row] && number <= std::max<std::int64_t>(counts.values<std::int64_t>()[row], 0); ++number) {
                 rows_.push_back(row);
                 numbers_.push_back(number);
                 if (rows_.size() == context.batch_rows()) {
@@ -64,7 +62,6 @@ public:
             }
         }
         flush(batch, context);
-        context.reject(batch, std::move(faults));
     }
 
 private:

@@ -1,4 +1,5 @@
 #include "engine/step/step.hpp"
+#include "steps/common/required.hpp"
 
 namespace lather {
 namespace {
@@ -12,11 +13,8 @@ struct Options {
 class DetectLastRow final : public BatchStep {
 public:
     DetectLastRow(const Options& options, Binding& binding) {
-        if (options.result_field.empty()) {
-            throw Error("the result field has no name");
-        }
         Schema output = binding.input();
-        output.add({options.result_field, Type::Boolean});
+        output.add({required(options.result_field, "the result field"), Type::Boolean});
         binding.set_output(std::move(output));
     }
 

@@ -1,5 +1,6 @@
 #include "engine/base/text.hpp"
 #include "engine/step/step.hpp"
+#include "steps/common/counter_field.hpp"
 
 #include <algorithm>
 
@@ -41,7 +42,7 @@ public:
         : ranges_(parse_ranges(options.ranges)), adds_number_(!options.number_field.empty()) {
         if (adds_number_) {
             Schema output = binding.input();
-            output.add({options.number_field, Type::Integer, 10, 0});
+            output.add(counter_field(options.number_field, binding.conventions()));
             binding.set_output(std::move(output));
         }
     }

@@ -1,3 +1,4 @@
+#include "steps/common/counter_field.hpp"
 #include "steps/control/awaited_step.hpp"
 
 #include <array>
@@ -65,7 +66,7 @@ public:
         }
         all_ = Schema({{options.name_field, Type::String}, {options.type_field, Type::String}});
         for (const std::string& name : options.metric_fields) {
-            all_.add({name, Type::Integer, 10, 0});
+            all_.add(counter_field(name, binding.conventions()));
         }
         for (std::size_t index = 0; index < all_.size(); ++index) {
             if (!all_[index].name.empty()) {

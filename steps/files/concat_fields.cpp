@@ -1,4 +1,5 @@
 #include "engine/base/text.hpp"
+#include "steps/common/required.hpp"
 #include "steps/files/line_format.hpp"
 
 #include <algorithm>
@@ -25,9 +26,6 @@ class ConcatFields final : public BatchStep {
 public:
     ConcatFields(const Options& options, Binding& binding)
         : options_(options.line), format_(options.line, binding.input(), LineFormat::Purpose::Field, "", binding) {
-        if (options.target.name.empty()) {
-            throw Error("the target field has no name");
-        }
         if (options.line.footer && options.split_every > 0) {
             throw Error("repeating the footer every few rows (splitevery) is not supported");
         }
@@ -39,6 +37,7 @@ public:
         }
         output_ = binding.input().select(kept_);
         Field target = options.target;
+        required(target.name, "the target field");
         target.format.encoding = options.line.encoding;
         output_.add(std::move(target));
         binding.set_output(output_);

@@ -1,3 +1,4 @@
+#include "engine/base/log.hpp"
 #include "engine/base/ordered_work.hpp"
 #include "engine/base/variables.hpp"
 #include "engine/io/delimited_layout.hpp"
@@ -6,7 +7,7 @@
 #include "engine/io/record_converter.hpp"
 #include "engine/step/result.hpp"
 #include "engine/step/step.hpp"
-#include "engine/value/default_masks.hpp"
+#include "steps/common/counter_field.hpp"
 #include "steps/files/file_naming.hpp"
 
 #include <fmt/core.h>
@@ -109,7 +110,7 @@ public:
             output.add(Field{.name = options.file_field, .type = Type::String});
         }
         if (!options.row_number_field.empty()) {
-            output.add(made_field(options.row_number_field, Type::Integer, binding.conventions(), 10, 0));
+            output.add(counter_field(options.row_number_field, binding.conventions()));
         }
         if (binding.has_input()) {
             file_column_ = binding.input().index_of(options.file_field);
@@ -167,7 +168,7 @@ private:
             try {
                 records = reader.read();
                 if (records && records->size() > 0 && !source) {
-                    source = std::make_shared<Source>(examine(*records, text.charset()));
+                    source = std::make_shared<Source>(examine(*records, text.charset(), context.log()));
                     first = options_.header ? 1 : 0;
                 }
             } catch (Error& error) {
@@ -200,8 +201,10 @@ private:
         }
     }
 
-    Source examine(const TextRecords& start, const Charset& charset) const {
-        check_layout(start, layout_);
+    Source examine(const TextRecords& start, const Charset& charset, const Log& log) const {
+        if (const std::string warning = check_layout(start, layout_); !warning.empty()) {
+            log.warning(path_ + ": " + warning);
+        }
         const std::size_t first_row = options_.header ? 1 : 0;
         Source source{path_, charset.name(), start[0].cells, first_row < start.size() ? start.line(first_row) : 0,
                       explain_first_row(start, layout_)};
@@ -253,14 +256,15 @@ StepType csv_input_type() {
         .title = "CSV file input",
         .summary = "Reads rows from delimited text files, or from a pipe.",
         .notes =
-            R"(- Fields are read by position. Cells that a short row lacks are null, and columns that the first line has
+            R"(- Fields are read by position. Empty cells and those that a short row lacks are null, and columns that the first line has
   beyond the declared fields are skipped.
 - Lines end in LF, CRLF or CR. Blank lines are skipped, except between the rows of a file with one column.
 - A quote opens a value only at the start of a cell. Quoted values may always hold line breaks, and unquoted ones never.
 - A row fails if a value does not convert, if its bytes are invalid in the encoding, if text follows a closing quote, or
   if it has more cells than both the first line and the declared fields.
 - A file is refused if it plainly has another separator, a title above its header, no header where one is declared, or
-  the declared names in another order, and at a quote that never closes.
+  a column more or fewer amid the declared ones, and at a quote that never closes. A header with just the declared names
+  in another order gets a warning.
 - A record may be 64 MiB long.
 - Values are converted as they are read, also with lazy conversion on, so a bad value fails in this step.
 - One copy already uses all cores and keeps the rows in order. Parallel copies each number their own rows.)",

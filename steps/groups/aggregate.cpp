@@ -2,8 +2,8 @@
 
 #include "engine/base/text.hpp"
 #include "engine/base/variables.hpp"
+#include "steps/common/rejects.hpp"
 #include "steps/groups/accumulator.hpp"
-#include "steps/groups/rejects.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 #include "engine/data/neighbours.hpp"
-#include "steps/groups/counter_field.hpp"
+#include "steps/common/counter_field.hpp"
+#include "steps/common/required.hpp"
 #include "steps/groups/duplicates.hpp"
 
 namespace lather {
@@ -25,11 +26,8 @@ public:
     FieldsChangeSequence(const Options& options, Binding& binding)
         : neighbours_({binding.input(), compared_fields(binding.input(), options.fields), binding.conventions()}),
           sequence_(options.start, options.increment) {
-        if (options.name.empty()) {
-            throw Error("the result field has no name");
-        }
         Schema output = binding.input();
-        output.add(counter_field(options.name, binding.conventions()));
+        output.add(counter_field(required(options.name, "the result field"), binding.conventions()));
         binding.set_output(std::move(output));
     }
 

@@ -1,7 +1,7 @@
 #include "engine/base/text.hpp"
 #include "engine/data/neighbours.hpp"
 #include "engine/data/spill.hpp"
-#include "steps/groups/counter_field.hpp"
+#include "steps/common/counter_field.hpp"
 #include "steps/groups/grouping.hpp"
 #include "steps/groups/sorted_input.hpp"
 #include "steps/groups/total.hpp"

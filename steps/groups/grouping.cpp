@@ -1,6 +1,6 @@
 #include "steps/groups/grouping.hpp"
 
-#include "steps/groups/counter_field.hpp"
+#include "steps/common/counter_field.hpp"
 
 #include <algorithm>
 

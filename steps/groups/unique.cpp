@@ -1,5 +1,5 @@
 #include "engine/data/neighbours.hpp"
-#include "steps/groups/counter_field.hpp"
+#include "steps/common/counter_field.hpp"
 #include "steps/groups/duplicates.hpp"
 #include "steps/groups/sorted_input.hpp"
 

@@ -1,6 +1,7 @@
 #include "engine/base/text.hpp"
 #include "engine/step/condition.hpp"
 #include "engine/step/step.hpp"
+#include "steps/common/rejects.hpp"
 #include "steps/joins/product.hpp"
 
 #include <algorithm>
@@ -75,12 +76,9 @@ private:
             return context.emit(joined);
         }
         Faults faults;
-        std::vector<Flag> matches = (*condition_)(joined, faults);
-        for (const Fault& fault : faults) {
-            matches[fault.row] = 0;
-        }
-        context.reject(joined, std::move(faults));
-        context.emit(joined.filter(matches));
+        Route kept{.rows = rows_where((*condition_)(joined, faults))};
+        reject_from_routes(joined, std::move(faults), {&kept, 1}, context);
+        context.emit(joined.take(kept.rows));
     }
 
     std::vector<Source> sources_;

@@ -1,8 +1,7 @@
-#include "engine/base/text.hpp"
 #include "engine/base/variables.hpp"
+#include "engine/step/layouts.hpp"
+#include "steps/common/required.hpp"
 #include "steps/joins/merge_input.hpp"
-
-#include <fmt/core.h>
 
 #include <array>
 
@@ -25,25 +24,11 @@ struct Options {
     }
 };
 
-void require_same_fields(const Options& options, const Schema& old_fields, const Schema& new_fields) {
-    std::string difference = old_fields.layout_difference(new_fields);
-    for (std::size_t index = 0; difference.empty() && index < old_fields.size(); ++index) {
-        if (!same_name(old_fields[index].name, new_fields[index].name)) {
-            difference = fmt::format("field {} is {} against {}", index + 1, in_quotes(old_fields[index].name),
-                                     in_quotes(new_fields[index].name));
-        }
-    }
-    if (!difference.empty()) {
-        throw Error(fmt::format("the rows from {} and {} differ in layout: {}", in_quotes(options.reference),
-                                in_quotes(options.compare), difference));
-    }
-}
-
 std::vector<MergeInput> bind_inputs(const Options& options, Binding& binding) {
     std::vector<KeyedInput> inputs{{binding.input_from(options.reference), options.keys},
                                    {binding.input_from(options.compare), options.keys}};
     require_distinct_steps(inputs);
-    require_same_fields(options, inputs.front().input.schema, inputs.back().input.schema);
+    require_same_layout(inputs.front().input, inputs.back().input, FieldNames::MustAgree);
     return MergeInput::bind(std::move(inputs), binding);
 }
 
@@ -57,11 +42,8 @@ public:
               binding.variables().is_on("KETTLE_COMPATIBILITY_MERGE_ROWS_USE_REFERENCE_STREAM_WHEN_IDENTICAL")
                   ? old_side
                   : new_side) {
-        if (options.flag_name.empty()) {
-            throw Error("the flag field has no name");
-        }
         Schema output = inputs_[old_side].schema();
-        output.add({options.flag_name, Type::String});
+        output.add({required(options.flag_name, "the flag field"), Type::String});
         binding.set_output(std::move(output));
     }
 

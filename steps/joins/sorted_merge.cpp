@@ -1,7 +1,5 @@
-#include "engine/base/text.hpp"
+#include "engine/step/layouts.hpp"
 #include "steps/joins/merge_input.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -32,10 +30,7 @@ public:
             inputs.push_back({std::move(input)});
             const Input& first = inputs.front().input;
             Input& latest = inputs.back().input;
-            if (const std::string difference = first.schema.layout_difference(latest.schema); !difference.empty()) {
-                throw Error(fmt::format("the rows from {} and {} differ in layout: {}", in_quotes(first.step),
-                                        in_quotes(latest.step), difference));
-            }
+            require_same_layout(first, latest);
             for (const SortField& field : options.fields) {
                 const std::size_t index = first.schema.index_of(field.name);
                 latest.schema[index].ordering.descending = !field.ascending;

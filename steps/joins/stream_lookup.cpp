@@ -1,7 +1,7 @@
 #include "engine/base/text.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/iso.hpp"
-#include "steps/groups/rejects.hpp"
+#include "steps/common/rejects.hpp"
 #include "steps/joins/key_columns.hpp"
 #include "steps/joins/lookup_table.hpp"
 

@@ -1,10 +1,11 @@
+#include "engine/data/converter.hpp"
 #include "engine/data/java_text.hpp"
 #include "engine/data/keys.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/checksum.hpp"
 #include "engine/value/iso.hpp"
 #include "engine/value/strings.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/required.hpp"
 
 #include <functional>
 

@@ -2,8 +2,9 @@
 #include "engine/base/variables.hpp"
 #include "engine/data/keys.hpp"
 #include "engine/step/step.hpp"
+#include "steps/common/required.hpp"
+#include "steps/common/text_field.hpp"
 #include "steps/text/piece.hpp"
-#include "steps/text/text_field.hpp"
 
 #include <algorithm>
 

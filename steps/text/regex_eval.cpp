@@ -3,8 +3,9 @@
 #include "engine/step/step.hpp"
 #include "engine/value/regex.hpp"
 #include "engine/value/strings.hpp"
+#include "steps/common/required.hpp"
+#include "steps/common/text_field.hpp"
 #include "steps/text/piece.hpp"
-#include "steps/text/text_field.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "engine/data/map_text.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/regex.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/text_field.hpp"
 
 namespace lather {
 namespace {

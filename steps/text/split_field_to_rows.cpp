@@ -1,7 +1,8 @@
 #include "engine/step/step.hpp"
-#include "engine/value/default_masks.hpp"
 #include "engine/value/regex.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/counter_field.hpp"
+#include "steps/common/required.hpp"
+#include "steps/common/text_field.hpp"
 
 namespace lather {
 namespace {
@@ -32,12 +33,11 @@ public:
         : options_(options), source_(TextField::string(binding, options.field)),
           delimiter_(Regex(options.is_regex ? options.delimiter : Regex::quoted(options.delimiter)),
                      &binding.cancellation()) {
-        constexpr int number_length = 10;
         Schema output = binding.input();
         output.add({.name = required(options.new_field, "the new field"), .type = Type::String});
         if (options.numbers) {
-            output.add(made_field(required(options.number_field, "the field for the row number"), Type::Integer,
-                                  binding.conventions(), number_length, 0));
+            output.add(
+                counter_field(required(options.number_field, "the field for the row number"), binding.conventions()));
         }
         binding.set_output(std::move(output));
     }

@@ -2,7 +2,7 @@
 #include "engine/data/map_text.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/strings.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/text_field.hpp"
 
 #include <algorithm>
 

@@ -74,3 +74,13 @@ def test_write_to_log_shows_the_first_rows(run_steps):
              step("log", "WriteToLog", displayHeader=True, limitRows=True, limitRowsNumber=1, logmessage="Hi ${WHO}")]
     log = run_steps(steps, "--var", "WHO=you").stderr
     assert all(f"log.0 - {line}\n" in log for line in ("Hi you", "a = one", "b = null")) and "two" not in log
+
+
+@pytest.mark.parametrize("numbering", [
+    step("number", "CloneRow", addclonenum=True, clonenumfield="place"),
+    step("number", "SampleRows", linesrange="1", linenumfield="place"),
+])
+def test_added_numbers_are_spelled_without_padding(run_steps, numbering):
+    as_text = step("text", "SelectValues", fields={"meta": {"name": "place", "type": "String"}})
+    done = run_steps([numbers("in", [7]), numbering, as_text])
+    assert done.rows["text"] == [[7, str(done.rows["number"][0][1])]]

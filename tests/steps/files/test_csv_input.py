@@ -58,7 +58,7 @@ def test_a_second_byte_that_looks_like_the_separator_is_not_one(read):
     ("Stock report\n\n" + CLEAN, "the header is on line 3, below a title"),
     ("Stock report,,\n" + CLEAN, "the header is on line 2, below a title"),
     ("Stock report\nNr,Artikel,Preis\n1,a,2\n", "is it a title?"),
-    ("id,price,item\n1,2,3\n", "has 'item' as column 3, but the step declares it as field 2"),
+    ("id,new,item,price\n1,2,3,4\n", "has 'item' as column 3, but the step declares it as field 2"),
     ("id,price\n1,2\n", "has 'price' as column 2, but the step declares it as field 3"),
     ("1,bolt,2.5\n2,nut,3\n", "line 1 holds values"),
     (CLEAN + "3,clip,2,5\n", "line 4: the row has 4 cells"),
@@ -164,3 +164,20 @@ def test_rows_from_a_slow_pipe_flow_at_once_and_a_signal_ends_the_wait(tmp_path)
             assert output.readline() == b"nut\n"
             process.send_signal(signal.SIGTERM)
             assert process.wait(30) != 0
+
+
+def test_fields_are_read_by_position_though_the_header_swaps_them(run_steps, tmp_path):
+    (tmp_path / "in.csv").write_text("last,first\nAda,King\n")
+    done = run_steps([csv_input({"first": "String", "last": "String"})])
+    assert done.rows["read"] == [["Ada", "King"]]
+    assert "the header has 'first' as column 2" in done.stderr
+
+
+@pytest.mark.parametrize("differs, expected", [("N", [["b", None], ["b", None]]), ("Y", [["", "b"], ["", "b"]])])
+def test_an_empty_cell_is_null_in_later_calculations(run_steps, tmp_path, differs, expected):
+    (tmp_path / "in.csv").write_text('x,y\n,b\n"",b\n')
+    calculations = [{"field_name": kind, "calc_type": kind, "field_a": "x", "field_b": "y", "value_type": "String"}
+                    for kind in ("NVL", "ADD")]
+    done = run_steps([csv_input({"x": "String", "y": "String"}), step("sum", "Calculator", calculation=calculations)],
+                     "--var", f"KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL={differs}")
+    assert [row[2:] for row in done.rows["sum"]] == expected

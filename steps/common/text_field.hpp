@@ -23,7 +23,4 @@ private:
     Converter formatter_;
 };
 
-/// The value of an option that must not be empty. `what` names the option in the Error.
-const std::string& required(const std::string& value, std::string_view what);
-
 } // namespace lather

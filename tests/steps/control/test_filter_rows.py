@@ -93,3 +93,8 @@ def test_one_target_alone_gets_its_rows(run_steps):
 ])
 def test_mistakes_are_refused(run_steps, condition, cause):
     assert cause in refusal(run_steps, ROWS, filter_rows(condition))
+
+
+def test_a_target_that_the_file_lacks_counts_as_not_named(run_steps):
+    tested = filter_rows(check("id", "=", "2"), send_true_to="deleted", send_false_to="deleted too")
+    assert [row[0] for row in run_steps([ROWS, tested, step("next", "Dummy")]).rows["next"]] == [2]

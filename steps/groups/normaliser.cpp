@@ -1,9 +1,12 @@
 #include "engine/base/text.hpp"
+#include "engine/data/converter.hpp"
+#include "engine/data/java_text.hpp"
 #include "engine/step/step.hpp"
 #include "engine/value/strings.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/required.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace lather {
 namespace {
@@ -37,6 +40,16 @@ std::size_t place_in(std::vector<std::string>& names, const std::string& name) {
     return place;
 }
 
+using Convert = std::function<Column(const Column&)>;
+
+/// Kettle moves a value unconverted, so in a String field it later shows in Java's spelling, whatever its mask.
+Convert conversion(const Field& from, Type to, const Conventions& conventions) {
+    if (to == Type::String && from.type != Type::String && from.type != Type::Binary && !from.format.lazy) {
+        return JavaText(from, JavaText::Style::Native, conventions);
+    }
+    return Converter(from, to, conventions);
+}
+
 class Normaliser final : public BatchStep {
 public:
     Normaliser(const Options& options, Binding& binding) {
@@ -63,7 +76,7 @@ public:
                 throw Error("two fields of the type " + in_quotes(source.kind) + " go to " +
                             in_quotes(source.new_field));
             }
-            gathered.by_kind[kind] = Feed{index, Converter(input[index], gathered.type, binding.conventions())};
+            gathered.by_kind[kind] = Feed{index, conversion(input[index], gathered.type, binding.conventions())};
             output[kind_index].length =
                 std::max(output[kind_index].length, static_cast<int>(utf16_length(source.kind)));
             moved[index] = true;
@@ -93,7 +106,7 @@ public:
 private:
     struct Feed {
         std::size_t index;
-        Converter convert;
+        Convert convert;
     };
 
     /// A new field, and where its value comes from in each kind of row.
@@ -142,7 +155,8 @@ StepType normaliser_type() {
         .title = "Row normaliser",
         .summary = "Turns fields into rows: one row for each type, with the other fields repeated.",
         .notes = "A new field takes the data type of the first field that goes to it, and the others are converted to "
-                 "that. It is null in the rows of a type that gives it no value.",
+                 "that: to text as Java spells them, such as `2.0` and `true`. It is null in the rows of a type that "
+                 "gives it no value.",
     });
 }
 

@@ -1,8 +1,9 @@
-#include "steps/text/validation.hpp"
+#include "steps/control/validation.hpp"
 
 #include "engine/base/text.hpp"
 #include "engine/value/regex.hpp"
 #include "engine/value/strings.hpp"
+#include "steps/common/required.hpp"
 
 #include <fmt/core.h>
 

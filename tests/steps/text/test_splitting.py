@@ -1,7 +1,7 @@
 import pytest
 
 from support.ktr import grid, step
-from support.one_step import added, listed, refusal, texts, with_error_hop
+from support.one_step import added, listed, texts, with_error_hop
 
 
 def splitter(*fields, **options):
@@ -45,33 +45,3 @@ def test_parts_are_numbered_across_rows_and_batches(run_steps, batch_size):
 
 def test_an_empty_match_at_the_start_gives_no_part(run_steps):
     assert added(run_steps, texts("OneTwo"), to_rows("(?=[A-Z])", delimiter_is_regex=True)) == [["One"], ["Two"]]
-
-
-def normaliser(*lines):
-    return step("tested", "Normaliser", typefield="type",
-                **listed(*(dict(zip(("name", "value", "norm"), line)) for line in lines)))
-
-
-SALES = grid("in", {"id": "Integer", "a_qty": "Integer", "a_name": "String", "b_name": "String", "b_qty": "String",
-                    "c_name": "String"}, [[1, 10, "ant", "bee", "20", "cat"], [2, None, "asp", None, "5", "cow"]])
-
-
-@pytest.mark.parametrize("batch_size", [1, 4, 100])
-def test_values_go_to_their_new_field_in_any_order(run_steps, batch_size):
-    tested = normaliser(("a_qty", "A", "qty"), ("a_name", "A", "name"), ("b_name", "B", "name"), ("b_qty", "B", "qty"),
-                        ("c_name", "C", "name"))
-    assert run_steps([SALES, tested], "--batch-size", batch_size).rows["tested"] == [
-        [1, "A", 10, "ant"], [1, "B", 20, "bee"], [1, "C", None, "cat"],
-        [2, "A", None, "asp"], [2, "B", 5, None], [2, "C", None, "cow"]]
-
-
-def test_two_values_for_one_cell_are_refused(run_steps):
-    assert "two fields" in refusal(run_steps, SALES, normaliser(("a_name", "A", "name"), ("b_name", "A", "name")))
-
-
-@pytest.mark.parametrize("batch_size", [1, 2, 100])
-def test_a_short_last_group_is_filled_with_nulls(run_steps, batch_size):
-    source = grid("in", {"s": "String", "id": "Integer"}, zip("abcde", range(5)))
-    tested = step("tested", "Flattener", field_name="s", **listed({"name": "x"}, {"name": "y"}, {"name": "z"}))
-    assert run_steps([source, tested], "--batch-size", batch_size).rows["tested"] == [
-        [2, "a", "b", "c"], [4, "d", "e", None]]

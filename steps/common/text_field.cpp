@@ -1,4 +1,4 @@
-#include "steps/text/text_field.hpp"
+#include "steps/common/text_field.hpp"
 
 #include "engine/base/text.hpp"
 
@@ -25,13 +25,6 @@ std::size_t TextField::result_index(Schema& output, const std::string& name, int
         return index_;
     }
     return output.add({.name = name, .type = Type::String, .length = length});
-}
-
-const std::string& required(const std::string& value, std::string_view what) {
-    if (value.empty()) {
-        throw Error(fmt::format("{} is not given", what));
-    }
-    return value;
 }
 
 } // namespace lather

@@ -1,8 +1,9 @@
 #include "engine/base/text.hpp"
+#include "engine/data/converter.hpp"
 #include "engine/data/value_table.hpp"
 #include "engine/step/step.hpp"
-#include "steps/text/routing.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/rejects.hpp"
+#include "steps/common/required.hpp"
 
 namespace lather {
 namespace {

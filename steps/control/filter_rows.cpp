@@ -1,6 +1,8 @@
+#include "engine/base/text.hpp"
 #include "engine/step/condition.hpp"
+#include "engine/step/run_facts.hpp"
 #include "engine/step/step.hpp"
-#include "steps/text/routing.hpp"
+#include "steps/common/rejects.hpp"
 
 namespace lather {
 namespace {
@@ -18,15 +20,17 @@ struct Options {
     }
 };
 
+bool is_in_file(std::string_view step, const Binding& binding) {
+    return std::ranges::any_of(binding.run_facts().document->find_all("step"), [&](const Node* each) {
+        return same_name(trimmed(each->text_at("name")), trimmed(step));
+    });
+}
+
 class FilterRows final : public BatchStep {
 public:
     FilterRows(const Options& options, Binding& binding) : condition_(options.condition, binding.input(), binding) {
-        if (!options.true_step.empty()) {
-            targets_.emplace_back(binding.target(options.true_step), true);
-        }
-        if (!options.false_step.empty()) {
-            targets_.emplace_back(binding.target(options.false_step), false);
-        }
+        add_target(options.true_step, true, binding);
+        add_target(options.false_step, false, binding);
         if (options.condition.empty()) {
             binding.warn("the condition is empty, so it holds for no row");
         }
@@ -51,6 +55,18 @@ public:
     }
 
 private:
+    void add_target(const std::string& step, bool outcome, Binding& binding) {
+        if (step.empty()) {
+            return;
+        }
+        if (is_in_file(step, binding)) {
+            targets_.emplace_back(binding.target(step), outcome);
+        } else {
+            binding.warn("the file has no step " + in_quotes(step) +
+                         ", so as in Kettle that target counts as not named");
+        }
+    }
+
     Condition condition_;
     std::vector<std::pair<Target, bool>> targets_;
 };

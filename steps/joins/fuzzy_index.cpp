@@ -1,4 +1,4 @@
-#include "steps/text/fuzzy_index.hpp"
+#include "steps/joins/fuzzy_index.hpp"
 
 #include "engine/value/phonetic.hpp"
 #include "engine/value/similarity.hpp"

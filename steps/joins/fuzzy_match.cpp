@@ -2,8 +2,9 @@
 #include "engine/data/map_text.hpp"
 #include "engine/data/memory.hpp"
 #include "engine/step/step.hpp"
-#include "steps/text/fuzzy_index.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/required.hpp"
+#include "steps/common/text_field.hpp"
+#include "steps/joins/fuzzy_index.hpp"
 
 namespace lather {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/data/value_table.hpp"
 #include "engine/step/binding.hpp"
 #include "engine/step/spec.hpp"
-#include "steps/text/text_field.hpp"
+#include "steps/common/text_field.hpp"
 
 #include <functional>
 

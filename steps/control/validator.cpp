@@ -1,5 +1,5 @@
 #include "engine/step/step.hpp"
-#include "steps/text/validation.hpp"
+#include "steps/control/validation.hpp"
 
 #include <algorithm>
 #include <deque>
