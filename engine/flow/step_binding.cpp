@@ -1,6 +1,7 @@
 #include "engine/base/text.hpp"
 #include "engine/data/no_fields.hpp"
 #include "engine/flow/step_copy.hpp"
+#include "engine/step/layouts.hpp"
 
 #include <fmt/core.h>
 
@@ -13,16 +14,6 @@ class PassOn final : public MapStep {
 public:
     Batch map(const Batch& batch, Faults& /*faults*/) const override { return batch; }
 };
-
-std::string name_difference(const Schema& left, const Schema& right) {
-    for (std::size_t index = 0; index < left.size(); ++index) {
-        if (!same_name(left[index].name, right[index].name)) {
-            return fmt::format("field {} is {} against {}", index + 1, in_quotes(left[index].name),
-                               in_quotes(right[index].name));
-        }
-    }
-    return {};
-}
 
 Schema renamed(Schema schema, const std::vector<Rename>& renames) {
     for (const auto& [from, to, required] : renames) {
@@ -137,23 +128,16 @@ void StepCopy::announce_output(Schema schema) {
 }
 
 StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
-    Stream stream{{},
-                  inlets.empty() || input_lacks_layout_
-                      ? Schema()
-                      : renamed(*inlets.front().schema(), inlets.front().hop->renames)};
+    const auto input_of = [](const Inlet& inlet) {
+        return Input{0, inlet.source->identity_.name, renamed(*inlet.schema(), inlet.hop->renames)};
+    };
+    const Input first = inlets.empty() || input_lacks_layout_ ? Input() : input_of(inlets.front());
+    Stream stream{{}, first.schema};
     for (const Inlet& inlet : inlets) {
         stream.queues.push_back(inlet.queue);
-        if (input_lacks_layout_) {
-            continue;
-        }
-        std::string difference = stream.schema.layout_difference(*inlet.schema());
-        if (difference.empty() && run_.options.safe_mode) {
-            difference = name_difference(stream.schema, renamed(*inlet.schema(), inlet.hop->renames));
-        }
-        if (!difference.empty()) {
-            stream.conflict = fmt::format("the rows from {} and {} differ in layout: {}",
-                                          in_quotes(inlets.front().source->identity_.name),
-                                          in_quotes(inlet.source->identity_.name), difference);
+        if (stream.conflict.empty() && !input_lacks_layout_ && &inlet != &inlets.front()) {
+            const auto names = run_.options.safe_mode ? FieldNames::MustAgree : FieldNames::MayDiffer;
+            stream.conflict = layout_conflict(first, input_of(inlet), names);
         }
     }
     return stream;

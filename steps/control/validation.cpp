@@ -32,7 +32,8 @@ void ValidationOptions::describe(Spec& spec) {
     spec.expanded("max_value", maximum, "The greatest value (KVD006).");
     spec.texts("allowed_value/value", ".", allowed, "The only values that it may have (KVD007).", Spec::Kind::Expanded);
     spec.flag("is_sourcing_values", reads_allowed, "Reads the allowed values from a step instead.");
-    spec.source_step("sourcing_step", source_step, "That step.");
+    // Spoon keeps the name when the flag is turned off, and that step's rows are then ordinary input.
+    spec.text("sourcing_step", source_step, "That step.", reads_allowed ? Spec::Kind::SourceStep : Spec::Kind::Text);
     spec.text("sourcing_field", source_field, "Its field that holds them.");
     spec.flag("only_numeric_allowed", only_digits, "It must be a number, or hold only the digits 0 to 9 (KVD008).");
     spec.expanded("start_string", start, "What it must start with (KVD009).");

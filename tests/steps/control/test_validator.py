@@ -58,3 +58,8 @@ def test_two_rules_read_their_own_fields_of_one_source(run_steps):
 
 def test_with_no_error_hop_the_message_names_the_value(run_steps):
     assert "'toolong' is longer" in refusal(run_steps, texts("ok", "toolong"), validator({"max_length": 3}))
+
+
+def test_a_source_step_that_is_not_used_gives_ordinary_rows(run_steps):
+    rule = {"name": "s", "is_sourcing_values": False, "sourcing_step": "in"}
+    assert run_steps([texts("a"), step("tested", "Validator", validator_field=rule)]).rows["tested"] == [["a"]]
