@@ -3,6 +3,7 @@
 #include "engine/io/child_process.hpp"
 #include "engine/job/entry_log.hpp"
 #include "steps/entries/file_options.hpp"
+#include "steps/entries/general/inline_script.hpp"
 #include "steps/entries/result_texts.hpp"
 
 #include <fmt/core.h>
@@ -41,12 +42,16 @@ private:
     std::string line_;
 };
 
-/// Saves a script, and gives the words that run it. The interpreter is called by name, since many servers let
-/// nothing in TMPDIR be executed.
-std::vector<std::string> saved_script(std::string script, const ScratchFolder& folder) {
+std::string with_unix_line_ends(std::string script) {
     for (std::size_t at = 0; (at = script.find('\r', at)) != std::string::npos;) {
         script.replace(at, script.compare(at, 2, "\r\n") == 0 ? 2 : 1, "\n");
     }
+    return script;
+}
+
+/// Saves a script, and gives the words that run it. The interpreter is called by name, since many servers let
+/// nothing in TMPDIR be executed.
+std::vector<std::string> saved_script(const std::string& script, const ScratchFolder& folder) {
     const std::string path = path_in(folder.path(), "script");
     replace_file(path, [&](const Descriptor& file) { file.write_all(script); });
     if (!script.starts_with("#!")) {
@@ -72,7 +77,7 @@ struct Shell {
 
     void describe(Spec& spec) {
         spec.flag("insertScript", is_inline, "Runs the script that the entry holds, and no file.");
-        spec.expanded("script", script, "That script. With no #! line, /bin/sh runs it.");
+        spec.text("script", script, "That script, which takes variables. With no #! line, /bin/sh runs it.");
         location_if(!is_inline, spec, "filename", file, "The program or script to run.");
         spec.location("work_directory", folder, "The folder to run it in.");
         // Each has an element of its own name, and the first that is missing ends them.
@@ -110,9 +115,12 @@ struct Shell {
     bool execute(EntryContext& context, Result& result) const {
         return log_options.with_log(context, result, [&](const Log& log) {
             std::optional<ScratchFolder> scratch;
+            const InlineScript expanded = expand_script(is_inline ? with_unix_line_ends(script) : "",
+                                                        context.variables(), Variables::of_this_machine());
             const std::vector<std::string> program =
-                is_inline ? saved_script(script, scratch.emplace()) : std::vector{absolute_path(file)};
+                is_inline ? saved_script(expanded.text, scratch.emplace()) : std::vector{absolute_path(file)};
             ChildCommand command{{}, trimmed(folder).empty() ? "" : absolute_path(folder), context.variables().all()};
+            command.environment.insert(command.environment.end(), expanded.values.begin(), expanded.values.end());
             for (const auto& words : arguments_of_each_run(context, result)) {
                 command.words = program;
                 command.words.insert(command.words.end(), words.begin(), words.end());
@@ -145,8 +153,9 @@ EntryType shell_entry() {
         .title = "Shell",
         .summary = "Runs a script or program, and succeeds if its exit status is 0.",
         .notes = "Arguments and row values arrive as they are, one argument each: no shell reads them. The job's "
-                 "variables are in the environment. In an inline script, `${NAME}` is replaced before the shell reads "
-                 "the text, as in Kettle, so write `\"$NAME\"` for a value that comes from data. Output goes to the "
+                 "variables are in the environment. In an inline script `${NAME}` is replaced as in Kettle, but a "
+                 "value with quotes, `$`, `;`, `|` or the like stays text and never becomes shell code, unless it "
+                 "comes from kettle.properties. Output goes to the "
                  "log. The script has no input and no terminal. When the job is stopped, the script and all that it "
                  "started get SIGTERM, and half a second later SIGKILL.",
     });
