@@ -65,6 +65,7 @@ int dispatch(std::span<const char* const> words, const Cancellation& stop) {
     add_soap_commands(commands);
     add_kettle_commands(commands);
     add_database_commands(commands);
+    add_repository_commands(commands);
     return parse_and_run(commands, words, stop);
 }
 

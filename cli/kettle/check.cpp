@@ -1,5 +1,6 @@
 #include "cli/kettle/run_arguments.hpp"
 #include "engine/base/text.hpp"
+#include "engine/io/path_map.hpp"
 #include "engine/io/printable.hpp"
 #include "engine/job/job_run.hpp"
 #include "steps/builtin.hpp"
@@ -131,10 +132,12 @@ public:
         arguments.required("PATH", paths_, "Kettle files, or folders to search for them.");
         arguments.optional("-p,--param", parameters_, "The value of a named parameter, in the files that declare it.");
         arguments.optional("--var", variables_, "A variable, on top of those in kettle.properties.");
+        arguments.optional("--map-path", path_mappings_, map_path_help);
         arguments.choice("--format", format_, {"text", "json"}, "How to print the report.");
     }
 
     int run(const Cancellation& stop) override {
+        std::ranges::for_each(path_mappings_, add_path_mappings);
         const RunOptions options{
             .variables = variables_with(variables_), .parameters = parameters_, .level = LogLevel::Nothing};
         std::vector<Verdict> verdicts;
@@ -154,6 +157,7 @@ public:
 
 private:
     std::vector<std::string> paths_;
+    std::vector<std::string> path_mappings_;
     Assignments parameters_;
     Assignments variables_;
     std::string format_ = "text";

@@ -13,6 +13,8 @@ public:
                     DocumentKind::Job,
                     {"job", "custom", "export"},
                     {"listjobs", "resume"},
+                    "  -job=NAME           the job in -dir to run\n"
+                    "  -listjobs           lists the jobs in -dir\n"
                     "  -resume             goes on with a run that failed or was killed"}) {}
 
 private:

@@ -1,22 +1,21 @@
 #include "cli/kettle/launcher.hpp"
 
+#include "cli/kettle/repository_flags.hpp"
 #include "cli/kettle/run_arguments.hpp"
 #include "engine/base/log_setup.hpp"
 #include "engine/base/text.hpp"
 #include "engine/base/version.hpp"
 #include "engine/io/file_name.hpp"
+#include "engine/io/path_map.hpp"
+#include "engine/repository/tables.hpp"
 
 #include <fmt/core.h>
-
-#include <cstdlib>
 
 namespace lather {
 namespace {
 
 std::string time_text(Instant instant) {
-    const CivilTime time = Zone::local().to_civil(instant);
-    return fmt::format("{:04}/{:02}/{:02} {:02}:{:02}:{:02}.{:03}", time.year, time.month, time.day, time.hour,
-                       time.minute, time.second, time.nanos / 1'000'000);
+    return kettle_time_text(Zone::local().to_civil(instant));
 }
 
 std::string duration_text(std::int64_t seconds) {
@@ -42,7 +41,7 @@ int Launcher::run(const std::vector<std::string>& words, const Cancellation& sto
     }
     std::vector<std::string_view> with_value = traits_.own_flags;
     with_value.insert(with_value.end(), {"rep", "user", "pass", "dir", "file", "level", "logfile", "log", "maxloglines",
-                                         "maxlogtimeout", "param", "replay", "runconfig", "memory"});
+                                         "maxlogtimeout", "param", "replay", "runconfig", "memory", "map-path"});
     std::vector<std::string_view> switches = traits_.own_switches;
     switches.insert(switches.end(), {"listdir", "listrep", "listparam", "norep", "version", "safemode"});
     try {
@@ -69,18 +68,30 @@ int Launcher::launch(const Cancellation& stop) {
         log_.write(LogLevel::Minimal, fmt::format("Logging is at level : {}", log_level_name(log_.level())));
     }
     log_.write(LogLevel::Minimal, "Start of run.");
-    if (needs_repository()) {
+    RepositoryFlags repository(flags(), traits_.kind);
+    try {
+        repository.connect(log_, stop);
+    } catch (const Error& error) {
         say("ERROR: Can't connect to the repository.");
-        log_.error(fmt::format("Lather runs files, not repositories: export the {}, and give -norep -file=FILE",
-                               noun(traits_.kind)));
+        log_.error(error.what());
         return not_loaded;
     }
-    if (flags().value("file").empty()) {
-        return refuse_to_continue();
-    }
     try {
-        const StoredDocument stored = load_stored(flags().value("file"));
-        return flags().is_on("listparam") ? list_parameters({traits_.kind, stored}) : execute(stored, options(), stop);
+        add_path_mappings(flags().value("map-path"));
+        std::optional<StoredDocument> stored = repository.named_document();
+        if (!stored && !flags().value("file").empty()) {
+            stored = load_stored(flags().value("file"));
+        }
+        const bool answered = repository.list_or_export(stop);
+        if (!stored) {
+            return answered ? succeeded : refuse_to_continue();
+        }
+        if (flags().is_on("listparam")) {
+            return list_parameters({traits_.kind, *stored});
+        }
+        RunOptions chosen = options();
+        chosen.library = repository.library();
+        return execute(*stored, std::move(chosen), stop);
     } catch (const Error& error) {
         const bool is_job = traits_.kind == DocumentKind::Job;
         say(fmt::format("Processing {} because of an error: \n{}", is_job ? "stopped" : "has stopped", error.what()));
@@ -107,6 +118,10 @@ std::string Launcher::usage() const {
   -replay=DATE        the date of the run that this one repeats, as yyyy/MM/dd HH:mm:ss
   -runconfig=NAME     Pentaho local
   -memory=SIZE        past this much, such as 512M, steps spill to disk
+  -map-path=FROM=TO   redirects paths such as C:/etl; several have ; between them
+  -rep=NAME           a repository of repositories.xml, with -user=NAME and -pass=PASSWORD
+  -dir=DIRECTORY      a directory in it
+  -listrep, -listdir  lists the repositories, or the directories in -dir
   -norep              ignores -rep and KETTLE_REPOSITORY
   -version            shows the version
 )",
@@ -117,12 +132,6 @@ std::string Launcher::log_file() const {
     const std::string name = flags().value(flags().value("logfile").empty() ? "log" : "logfile");
     // The Airflow plugin names standard output, where the lines go already.
     return name.empty() || name == "/dev/stdout" ? "" : local_path(name);
-}
-
-bool Launcher::needs_repository() const {
-    const char* const from_environment = std::getenv("KETTLE_REPOSITORY");
-    const bool named = !flags().value("rep").empty() || (from_environment && *from_environment);
-    return flags().is_on("listrep") || (named && !flags().is_on("norep"));
 }
 
 RunOptions Launcher::options() const {

@@ -53,7 +53,6 @@ private:
     int launch(const Cancellation& stop);
     std::string usage() const;
     std::string log_file() const;
-    bool needs_repository() const;
     RunOptions options() const;
     int list_parameters(const Definition& definition) const;
     int refuse_to_continue() const;

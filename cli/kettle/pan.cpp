@@ -16,6 +16,9 @@ public:
                     DocumentKind::Transformation,
                     {"trans", "exprep"},
                     {"listtrans", "metrics"},
+                    "  -trans=NAME         the transformation in -dir to run\n"
+                    "  -listtrans          lists the transformations in -dir\n"
+                    "  -exprep=FILE        exports -dir and all below it as one XML file\n"
                     "  -metrics            logs how long each part of the run took"}) {}
 
 private:

@@ -2,6 +2,7 @@
 
 #include "engine/base/log_setup.hpp"
 #include "engine/base/text.hpp"
+#include "engine/io/path_map.hpp"
 #include "engine/value/iso.hpp"
 
 #include <fmt/core.h>
@@ -16,6 +17,7 @@ void RunArguments::describe(Arguments& arguments) {
     arguments.optional("ARGUMENT", positional, "Positional arguments, which Get system info reads.");
     arguments.optional("-p,--param", parameters, "The value of a named parameter.");
     arguments.optional("--var", variables, "A variable, on top of those in kettle.properties.");
+    arguments.optional("--map-path", path_mappings, map_path_help);
     arguments.choice("--level", level, {"Nothing", "Error", "Minimal", "Basic", "Detailed", "Debug", "Rowlevel"},
                      "How much to log.");
     arguments.optional("--memory", memory,
@@ -28,6 +30,7 @@ RunOptions RunArguments::options_for(const Definition& definition) const {
     if (batch_rows < 1 || batch_rows > most_batch_rows) {
         throw Error(fmt::format("--batch-size must be 1 to {}", most_batch_rows));
     }
+    std::ranges::for_each(path_mappings, add_path_mappings);
     std::vector<std::string> declared;
     for (const NamedParameter& parameter : definition.parameters()) {
         declared.push_back(parameter.name);

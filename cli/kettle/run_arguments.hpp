@@ -11,6 +11,7 @@ struct RunArguments {
     Assignments parameters;
     Assignments variables;
     std::vector<std::string> positional;
+    std::vector<std::string> path_mappings;
     std::string level = "Basic";
     std::string memory;
     std::int64_t batch_rows = static_cast<std::int64_t>(RunOptions().batch_rows);
@@ -19,6 +20,8 @@ struct RunArguments {
     /// Throws Error for a parameter that the file does not declare.
     RunOptions options_for(const Definition& definition) const;
 };
+
+inline constexpr std::string_view map_path_help = "FROM=TO: reads and writes under TO what the files put under FROM.";
 
 /// This machine's variables, with those of --var on top.
 Variables variables_with(const Assignments& given);

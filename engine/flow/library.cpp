@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace lather {
 namespace {
@@ -30,6 +31,29 @@ Version version_of(const std::string& path) {
     return {status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
+const char* extension_of(DocumentKind kind) {
+    return kind == DocumentKind::Job ? ".kjb" : ".ktr";
+}
+
+/// From the repository's root.
+fs::path declared_directory(const Node& document) {
+    return fs::path(document.text_at(document.find("info") ? "info/directory" : "directory")).relative_path();
+}
+
+/// The folders that may stand for the repository's root, the likeliest first.
+std::vector<fs::path> project_folders(const std::string& file, const Node& document) {
+    const fs::path own = fs::absolute(file).lexically_normal().parent_path();
+    std::vector<fs::path> folders{own};
+    // A folder that anyone may write to, such as /tmp, is no part of a project.
+    for (fs::path above = own.parent_path(); above.has_relative_path(); above = above.parent_path()) {
+        if ((fs::status(above).permissions() & fs::perms::others_write) != fs::perms::none) {
+            break;
+        }
+        folders.insert(above / declared_directory(document) == own ? folders.begin() : folders.end(), above);
+    }
+    return folders;
+}
+
 } // namespace
 
 struct Library::Cache {
@@ -42,19 +66,47 @@ Library::Library() : cache_(std::make_unique<Cache>()) {}
 Library::~Library() = default;
 
 StoredDocument Library::find(DocumentKind kind, const ChildReference& child, const Place& caller) {
-    if (child.method != ChildReference::Method::File) {
-        throw Error(fmt::format("{} lies in a repository, and none is open",
-                                in_quotes(child.name.empty() ? child.id : child.directory + "/" + child.name)));
+    const bool by_file = child.method == ChildReference::Method::File;
+    if (!by_file && child.name.empty()) {
+        throw Error(fmt::format("the child has the id {} in a repository, and none is open", in_quotes(child.id)));
     }
-    const std::string path = local_path(child.file);
-    const std::string beside_caller = fs::path(caller.file).parent_path() / path;
-    const char* const extension = kind == DocumentKind::Job ? ".kjb" : ".ktr";
-    for (const std::string& file : {path, path + extension, beside_caller, beside_caller + extension}) {
-        if (std::error_code absent; fs::is_regular_file(file, absent)) {
-            return {read(file), {file}};
+    const std::string path = local_path(by_file ? child.file : child.directory + '/' + child.name);
+    const auto first_of = [&](const std::vector<fs::path>& candidates) -> std::optional<StoredDocument> {
+        for (const fs::path& candidate : candidates) {
+            for (const std::string& file : {candidate.string(), candidate.string() + extension_of(kind)}) {
+                const bool fits = by_file || file.ends_with(extension_of(kind));
+                if (std::error_code absent; fits && fs::is_regular_file(file, absent)) {
+                    return StoredDocument{read(file), {file}};
+                }
+            }
+        }
+        return std::nullopt;
+    };
+    const fs::path folder = fs::path(caller.file).parent_path();
+    if (const auto found =
+            by_file || child.directory.starts_with("file:") ? first_of({path, folder / path}) : std::nullopt) {
+        return *found;
+    }
+    // What is left may be a place in a repository, which the project's folder then stands for.
+    if (!caller.file.empty()) {
+        std::vector<fs::path> candidates = project_folders(caller.file, *read(caller.file));
+        for (fs::path& each : candidates) {
+            each /= fs::path(path).relative_path();
+        }
+        if (const auto found = first_of(candidates)) {
+            return *found;
+        }
+        // Objects that were exported one by one lie side by side, and still say where they came from.
+        const auto beside = first_of({folder / fs::path(path).filename()});
+        if (beside && declared_directory(*beside->document) == fs::path(path).parent_path().relative_path()) {
+            return *beside;
         }
     }
-    return {read(path), {path}};
+    if (by_file) {
+        return {read(path), {path}};
+    }
+    throw Error(fmt::format("no repository is open, and the project's folder has no {}",
+                            in_quotes(fs::path(path).lexically_normal().string() + extension_of(kind))));
 }
 
 std::shared_ptr<const Node> Library::read(const std::string& path) {

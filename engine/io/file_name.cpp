@@ -2,8 +2,10 @@
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/io/path_map.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -24,11 +26,6 @@ std::string scheme_of(std::string_view name) {
     const bool is_url = name.substr(colon).starts_with(":/") || scheme == "file" ||
                         std::find(archives.begin(), archives.end(), scheme) != archives.end();
     return is_url ? scheme : std::string();
-}
-
-bool starts_with_drive(std::string_view path) {
-    return path.size() > 2 && std::isalpha(static_cast<unsigned char>(path[0])) != 0 && path[1] == ':' &&
-           (path[2] == '/' || path[2] == '\\');
 }
 
 /// A percent sign that starts no escape is itself.
@@ -53,7 +50,7 @@ std::string path_of_url(std::string_view url) {
     if (url.starts_with("//localhost/")) {
         url.remove_prefix(url.find('/', 2));
     }
-    while (url.starts_with("//") || (url.starts_with('/') && starts_with_drive(url.substr(1)))) {
+    while (url.starts_with("//") || (url.starts_with('/') && is_windows_path(url.substr(1)))) {
         url.remove_prefix(1);
     }
     return without_escapes(url);
@@ -62,7 +59,7 @@ std::string path_of_url(std::string_view url) {
 } // namespace
 
 std::string local_path(std::string_view name) {
-    const std::string scheme = starts_with_drive(name) ? std::string() : scheme_of(name);
+    const std::string scheme = is_windows_path(name) ? std::string() : scheme_of(name);
     if (!scheme.empty() && scheme != "file") {
         // The rest of the URL may hold a password.
         throw Error(fmt::format("'{}:' file names are not supported, only paths and 'file:' URLs", scheme));
@@ -71,8 +68,14 @@ std::string local_path(std::string_view name) {
     if (trimmed(path).empty()) {
         throw Error("the file name is empty");
     }
-    if (starts_with_drive(path) || path.find('\0') != std::string::npos) {
-        throw Error(fmt::format("{} is no path on this system", in_quotes(path)));
+    path = mapped_path(path).value_or(path);
+    if (is_windows_path(path) || path.find('\0') != std::string::npos) {
+        throw Error(fmt::format("{} is no path on this system{}", in_quotes(path),
+                                is_windows_path(path) ? ": redirect it with --map-path FROM=TO" : ""));
+    }
+    // Kettle reads a backslash as a slash. Only a file that is there already can have one in its name.
+    if (path.find('\\') != std::string::npos && access(path.c_str(), F_OK) != 0) {
+        std::ranges::replace(path, '\\', '/');
     }
     return path;
 }
