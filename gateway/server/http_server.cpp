@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 
 #include <array>
+#include <chrono>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <memory>
@@ -47,6 +48,21 @@ MHD_Result send(MHD_Connection* connection, HttpResponse response) {
     return result;
 }
 
+int socket_of(MHD_Connection* connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+/// Many clients read no reply until they have sent all, so closing at once would give them a reset for the fault.
+void discard_input(int socket) {
+    constexpr int longest_pause = 500;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+    std::vector<char> unread(connection_memory);
+    pollfd input{socket, POLLIN, 0};
+    while (std::chrono::steady_clock::now() < deadline && poll(&input, 1, longest_pause) > 0 &&
+           recv(socket, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
+    }
+}
+
 } // namespace
 
 /// One request. The library calls handle() for its head, for each piece of its body, and at its end.
@@ -55,6 +71,7 @@ struct Exchange {
     Admission admission;
     std::string body;
     std::int64_t received = 0;
+    bool refused_unread = false;
 
     static MHD_Result handle(void* owner, MHD_Connection* connection, const char* path, const char* method,
                              const char* /*version*/, const char* piece, std::size_t* piece_size, void** kept) {
@@ -71,6 +88,7 @@ struct Exchange {
             if (!exchange) {
                 *kept = exchange = new Exchange{{connection, method, path}};
                 if (parse_whole_number(exchange->head.header("Content-Length")) > limit) {
+                    exchange->refused_unread = true;
                     return refuse_size();
                 }
                 exchange->admission = server.handlers_.admit(exchange->head);
@@ -90,9 +108,11 @@ struct Exchange {
         }
     }
 
-    static void forget(void* /*owner*/, MHD_Connection* /*connection*/, void** kept,
-                       MHD_RequestTerminationCode /*reason*/) {
-        delete static_cast<Exchange*>(std::exchange(*kept, nullptr));
+    static void forget(void* /*owner*/, MHD_Connection* connection, void** kept, MHD_RequestTerminationCode reason) {
+        const std::unique_ptr<Exchange> exchange(static_cast<Exchange*>(std::exchange(*kept, nullptr)));
+        if (exchange && exchange->refused_unread && reason == MHD_REQUEST_TERMINATED_COMPLETED_OK) {
+            discard_input(socket_of(connection));
+        }
     }
 };
 
@@ -122,7 +142,7 @@ std::string RequestHead::client_address() const {
 }
 
 bool RequestHead::client_has_gone() const {
-    pollfd socket{MHD_get_connection_info(connection_, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, POLLRDHUP, 0};
+    pollfd socket{socket_of(connection_), POLLRDHUP, 0};
     return poll(&socket, 1, 0) > 0;
 }
 

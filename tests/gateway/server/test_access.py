@@ -92,7 +92,7 @@ def test_the_size_of_a_request_is_limited(tmp_path, lather):
     with gateway_on(tmp_path, limits={"request_megabytes": 1}) as gateway:
         fits = LIST.ljust(1 << 20).encode()
         assert status(gateway, body=fits) == 200
-        for body in [fits + b" ", iter([fits, b" "])]:
+        for body in [fits + b" ", fits * 40, iter([fits, b" "])]:
             reply = requests.post(gateway.url, body)
             assert reply.status_code == 413 and "larger than 1 MB" in reply.text
         assert "already in use" in lather("serve", "--demo", "--port", gateway.port, expect=1).stderr
