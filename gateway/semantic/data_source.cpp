@@ -28,12 +28,14 @@ DataSource::DataSource(DataSourceSettings settings, Log log, Cancellation stop)
     : settings_(std::move(settings)), log_(std::move(log)), stop_(std::move(stop)),
       readers_(for_use(settings_.connection, true), settings_.connections),
       writers_(for_use(settings_.connection, false), settings_.connections) {
-    const std::vector<std::string> exposed = exposed_tables();
-    for (const std::string& pattern : settings_.tables) {
-        if (pattern.find('*') == std::string::npos && !find_name(exposed, pattern, std::identity())) {
-            within("data source " + in_quotes(name()), [&] { find_table(*readers_.lease(stop_), pattern); });
+    within("data source " + in_quotes(name()), [&] {
+        const std::vector<std::string> exposed = exposed_tables();
+        for (const std::string& pattern : settings_.tables) {
+            if (pattern.find('*') == std::string::npos && !find_name(exposed, pattern, std::identity())) {
+                find_table(*readers_.lease(stop_), pattern);
+            }
         }
-    }
+    });
     for (const std::string& path : model_paths()) {
         load(path, files_);
     }

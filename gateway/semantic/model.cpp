@@ -1,10 +1,41 @@
 #include "gateway/semantic/model.hpp"
 
+#include "engine/database/catalogue.hpp"
 #include "gateway/semantic/names.hpp"
 
 #include <fmt/core.h>
 
 namespace lather::gateway {
+namespace {
+
+/// SQLite declares no type for a view's computed column. As text, its numbers would compare and sort wrongly.
+/// NUMERIC takes both the whole numbers and the fractions that one expression may give.
+void find_numbers(Database& database, TableInfo& table) {
+    std::vector<ColumnInfo*> untyped;
+    std::vector<std::string> tests;
+    for (ColumnInfo& column : table.columns) {
+        if (column.type_name.empty()) {
+            // Text sorts after every number.
+            untyped.push_back(&column);
+            tests.push_back(
+                fmt::format("typeof(MAX({})) IN ('integer', 'real')", database.dialect().quote(column.name)));
+        }
+    }
+    if (untyped.empty()) {
+        return;
+    }
+    const TextRows numeric =
+        query_texts(database, fmt::format("SELECT {} FROM (SELECT * FROM {} LIMIT 1000)", join(tests, ", "),
+                                          database.dialect().quote(table.name)));
+    for (std::size_t index = 0; index < untyped.size(); ++index) {
+        if (numeric.at(0).at(index) == "1") {
+            untyped[index]->type = SqlType::Numeric;
+            untyped[index]->type_name = "NUMERIC";
+        }
+    }
+}
+
+} // namespace
 
 const std::string& Label::display_name(const std::string& language) const {
     auto found = display_names.find(language);
@@ -94,6 +125,9 @@ TableInfo find_table(Database& database, std::string_view code) {
         throw unknown_name("table", code, {});
     }
     table->name.schema = schema;
+    if (database.dialect().kind() == DatabaseKind::SQLite) {
+        find_numbers(database, *table);
+    }
     return std::move(*table);
 }
 

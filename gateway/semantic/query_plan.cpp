@@ -22,7 +22,11 @@ struct Member : ResultColumn {
     Term term;
     std::string comparable;
     const Measure* measure = nullptr;
+    bool is_grain = false;
 };
+
+/// The SQL of a filter that is no group. `negated` says whether a NOT will enclose it.
+using Test = std::function<std::string(const Member&, const Filter&, bool negated)>;
 
 /// Measures that can share one reading of the joins.
 struct Branch {
@@ -43,6 +47,17 @@ void drop_keys_if_repeated(std::vector<ResultColumn>& columns, const Model& mode
 
 std::string clause(std::string_view keyword, const std::vector<std::string>& parts, std::string_view separator) {
     return parts.empty() ? "" : fmt::format("\n{} {}", keyword, join(parts, separator));
+}
+
+/// Long lists nest in halves, because SQLite takes a chain of only 1,000 terms.
+std::string bracketed(std::span<const std::string> parts, std::string_view separator) {
+    constexpr std::size_t longest_chain = 50;
+    const std::size_t half = parts.size() / 2;
+    const std::vector<std::string> chain =
+        parts.size() <= longest_chain
+            ? std::vector(parts.begin(), parts.end())
+            : std::vector{bracketed(parts.first(half), separator), bracketed(parts.subspan(half), separator)};
+    return "(" + join(chain, separator) + ")";
 }
 
 class Planner {
@@ -127,6 +142,7 @@ private:
                                     sql_type_name(field.column.type), grain_names[index]));
         }
         field.comparable = field.term.sql = terms_.truncated(field.comparable, field.column, grain);
+        field.is_grain = true;
         field.name += fmt::format("__{}", grain_names[index]);
         for (auto& [language, text] : field.display_names) {
             text += fmt::format(" ({})", grain_names[index]);
@@ -143,7 +159,7 @@ private:
             filtered_ |= model_.where.sources;
         }
         for (const auto& [field, filter] : view_.row_limits()) {
-            where_.push_back(terms_.test(terms_.comparable(field->term.sql, field->column), field->column, filter));
+            where_.push_back(terms_.search(field->term.sql, field->column, filter));
             filtered_ |= field->term.sources;
         }
         add_filters(query_.filters);
@@ -153,9 +169,10 @@ private:
     void add_filters(const std::vector<Filter>& filters) {
         for (const Filter& filter : filters) {
             if (!names_measure(filter)) {
-                where_.push_back(condition(filter, [&](const Member& field) {
+                where_.push_back(condition(filter, [&](const Member& field, const Filter& test, bool negated) {
                     filtered_ |= field.term.sources;
-                    return field.comparable;
+                    return negated || field.is_grain ? terms_.test(field.comparable, field.column, test)
+                                                     : terms_.search(field.term.sql, field.column, test);
                 }));
             } else if (filter.operation == Operator::And && !filter.negated) {
                 add_filters(filter.filters);
@@ -175,20 +192,20 @@ private:
                    : member(filter.field).is_measure;
     }
 
-    std::string condition(const Filter& filter, const std::function<std::string(const Member&)>& sql_of) {
+    std::string condition(const Filter& filter, const Test& test, bool negated = false) {
+        negated = negated || filter.negated;
         std::string sql;
         if (filter.is_group()) {
             const bool all = filter.operation == Operator::And;
             std::vector<std::string> parts;
             parts.reserve(filter.filters.size());
             for (const Filter& each : filter.filters) {
-                parts.push_back(condition(each, sql_of));
+                parts.push_back(condition(each, test, negated));
             }
-            sql = parts.empty() ? (all ? "1 = 1" : "1 = 0") : "(" + join(parts, all ? " AND " : " OR ") + ")";
+            sql = parts.empty() ? (all ? "1 = 1" : "1 = 0") : bracketed(parts, all ? " AND " : " OR ");
         } else {
             const Member tested = member(filter.field);
-            sql = within("filter on " + in_quotes(tested.name),
-                         [&] { return terms_.test(sql_of(tested), tested.column, filter); });
+            sql = within("filter on " + in_quotes(tested.name), [&] { return test(tested, filter, negated); });
         }
         return filter.negated ? "NOT (" + sql + ")" : sql;
     }
@@ -265,7 +282,10 @@ private:
                        ? fmt::format("SUM({}) || 'e-{}'", input(*each.measure), each.measure->input_scale)
                        : value(each);
         });
-        const auto having = names_of(having_, [&](const Filter* filter) { return condition(*filter, value); });
+        const Test of_group = [&](const Member& each, const Filter& test, bool /*negated*/) {
+            return terms_.test(value(each), each.column, test);
+        };
+        const auto having = names_of(having_, [&](const Filter* filter) { return condition(*filter, of_group); });
         const std::string order = order_by(value);
         return fmt::format("SELECT {}\nFROM ({}) q{}{}{}", join(columns, ", "), select_inputs(),
                            clause("GROUP BY", names_of(groups_, value), ", "), clause("HAVING", having, " AND "),

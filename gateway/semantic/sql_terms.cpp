@@ -65,6 +65,10 @@ std::string mysql_number_type(const ColumnInfo& column) {
                                      : "";
 }
 
+bool is_loose(const ColumnInfo& column) {
+    return column.type_name == any_type || column.type_name.empty();
+}
+
 void expect_values(const ModelQuery::Filter& filter, std::size_t count) {
     if (filter.values.size() != count) {
         throw Error(
@@ -137,11 +141,17 @@ std::string SqlTerms::comparable(const std::string& sql, const ColumnInfo& colum
                                                                              : "";
         return as.empty() ? sql : fmt::format("CAST({} AS {})", sql, as);
     }
+    // Such a column may hold any value, and must compare as it is read: '' is null, and 't' is true.
+    if (type == Type::Boolean) {
+        return fmt::format("(lower(trim(NULLIF({}, ''))) IN ('1', 't', 'true'))", sql);
+    }
+    if (is_numeric(type)) {
+        return is_loose(column) ? fmt::format("CAST(NULLIF({}, '') AS NUMERIC)", sql)
+               : column.key     ? sql
+                                : fmt::format("NULLIF({}, '')", sql);
+    }
     if (!is_temporal(type)) {
-        const bool loose = column.type_name == any_type || column.type_name.empty();
-        return loose && type == Type::String ? fmt::format("CAST({} AS TEXT)", sql)
-               : loose && is_numeric(type)   ? fmt::format("CAST(NULLIF({}, '') AS NUMERIC)", sql)
-                                             : sql;
+        return is_loose(column) && type == Type::String ? fmt::format("CAST({} AS TEXT)", sql) : sql;
     }
     // SQLite compares times as the text that they are, and each program spells them in its own way.
     const bool date = column.type == SqlType::Date;
@@ -154,8 +164,23 @@ std::string SqlTerms::comparable(const std::string& sql, const ColumnInfo& colum
         return fmt::format("CASE {} ELSE date({}) END", millis, sql);
     }
     return fmt::format("CASE {0} WHEN {1} GLOB '*:*[Z+-]*' THEN strftime('{2}', {1}) "
-                       "ELSE replace({1}, 'T', ' ') || substr('{3}', length({1}) + 1) END",
+                       "ELSE replace(NULLIF({1}, ''), 'T', ' ') || substr('{3}', length({1}) + 1) END",
                        millis, sql, format, time_padding(column));
+}
+
+std::string SqlTerms::searchable(const std::string& sql, const ColumnInfo& column) const {
+    return is_numeric(exact_field(column).type) && !is_loose(column) ? sql : comparable(sql, column);
+}
+
+std::string SqlTerms::search(const std::string& sql, const ColumnInfo& column, const ModelQuery::Filter& filter) {
+    const std::string plain = searchable(sql, column);
+    const std::string exact = comparable(sql, column);
+    if (plain == exact || filter.operation == Operator::IsNull || filter.operation == Operator::NotEqual) {
+        return test(exact, column, filter);
+    }
+    // To SQLite, '' is greater than every number.
+    const bool above = filter.operation == Operator::Greater || filter.operation == Operator::GreaterOrEqual;
+    return test(plain, column, filter) + (above ? fmt::format(" AND {} <> ''", plain) : "");
 }
 
 std::string SqlTerms::test(const std::string& sql, const ColumnInfo& column, const ModelQuery::Filter& filter) {

@@ -36,10 +36,14 @@ public:
 
     /// `sql` in the form in which its values compare, sort and group rightly.
     std::string comparable(const std::string& sql, const ColumnInfo& column) const;
+    /// The same for finding the values that equal an operand, in a form that leaves an index usable where it can.
+    std::string searchable(const std::string& sql, const ColumnInfo& column) const;
     /// Stands for a value that is compared with a comparable().
     std::string operand(Value value, ColumnInfo column);
     /// Tests a comparable() as a filter that is no group says, before any negation.
     std::string test(const std::string& sql, const ColumnInfo& column, const ModelQuery::Filter& filter);
+    /// Tests plain `sql` through an index where it can. Unknown may come out as false, so it must not be negated.
+    std::string search(const std::string& sql, const ColumnInfo& column, const ModelQuery::Filter& filter);
     /// The start of the period that holds a comparable(), in that same form. Weeks start on Monday.
     std::string truncated(const std::string& sql, const ColumnInfo& column, Grain grain) const;
     /// `sql` rounded to the scale of a decimal column.

@@ -129,7 +129,7 @@ std::string WritePlan::visible(SqlTerms& terms, const Dialect& dialect) const {
     for (std::size_t index = 0; index < allowed_.size(); ++index) {
         const auto& [field, filter] = view_.row_limits()[index];
         const std::string column = dialect.quote(target_.columns[allowed_[index].first].name);
-        tests.push_back(terms.test(terms.comparable(column, field->column), field->column, filter));
+        tests.push_back(terms.search(column, field->column, filter));
     }
     return join(tests, " AND ");
 }
@@ -159,7 +159,7 @@ void WritePlan::refuse_hidden_match(Database& database, const Batch& rows, std::
         fmt::format("CASE WHEN {} THEN 1 ELSE 0 END = 0", visible(terms, database.dialect()))};
     for (const std::size_t key : keys_) {
         const ColumnInfo& column = fields_[key]->column;
-        const std::string sql = terms.comparable(database.dialect().quote(target_.columns[key].name), column);
+        const std::string sql = terms.searchable(database.dialect().quote(target_.columns[key].name), column);
         tests.push_back(sql + (rows[key].is_null(row) ? " IS NULL" : " = " + terms.operand(rows[key].at(row), column)));
     }
     const BoundSql query = terms.finish(fmt::format("SELECT 1 FROM {} WHERE {}", target_.table, join(tests, " AND ")));

@@ -231,7 +231,7 @@ StepType text_file_output_type() {
             R"(- A file appears when the step ends. If the run fails, the old file comes back and appended lines are removed.
   Pipes and devices, such as `/dev/stdout`, are written directly.
 - A length in this step's list of fields pads or cuts a String. With no list, the incoming length pads, and cuts only
-  where there is no separator.
+  where there is no separator. A length from a metadata service pads only for fixed widths.
 - Unless that is disabled, a value of any type is quoted if it holds the separator, the quote or a line break.
 - A character that the encoding lacks fails its row.
 - The header is written with the first row, so a file with no rows is empty. Splitting counts header and footer too.
