@@ -13,6 +13,8 @@
 
 #include <algorithm>
 #include <array>
+#include <condition_variable>
+#include <thread>
 
 namespace lather {
 namespace {
@@ -268,14 +270,29 @@ void RunLog::end(bool stopped, const Counters& totals, const std::vector<StepOut
     set("STATUS", std::string(stopped ? "stop" : "end"));
     set("ERRORS", totals.errors);
     set("LOGDATE", current_instant());
-    const std::unique_ptr<Database> database = open(connection_, Cancellation());
-    if (const Entry* const entry = find("LOG_FIELD")) {
-        const int room = NamedTable(*database, schema_, table_).column(entry->field.name).precision;
-        const auto lines = static_cast<std::int64_t>(number_at(*settings_, "size_limit_lines", *variables_));
-        set("LOG_FIELD", std::string(tail_of(text, lines, room > 0 ? room : text.size())));
+    // A stop does not wait for a database that hangs. The row then stays as begun, which moves no range on.
+    const Cancellation patience;
+    const std::jthread timer([&](const std::stop_token& over) {
+        constexpr std::chrono::milliseconds longest_wait(800);
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, over, longest_wait, [] { return false; });
+        if (stopped && totals.errors == 0) {
+            patience.request();
+        }
+    });
+    try {
+        const std::unique_ptr<Database> database = open(connection_, patience);
+        if (const Entry* const entry = find("LOG_FIELD")) {
+            const int room = NamedTable(*database, schema_, table_).column(entry->field.name).precision;
+            const auto lines = static_cast<std::int64_t>(number_at(*settings_, "size_limit_lines", *variables_));
+            set("LOG_FIELD", std::string(tail_of(text, lines, room > 0 ? room : text.size())));
+        }
+        write(*database, find("ID_BATCH") != nullptr);
+        remove_old_rows(*database);
+    } catch (const Cancelled&) {
+        throw Error("the stop is not recorded, because the database was slow to answer");
     }
-    write(*database, find("ID_BATCH") != nullptr);
-    remove_old_rows(*database);
 }
 
 void RunLog::write(Database& database, bool replacing) const {

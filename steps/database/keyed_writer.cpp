@@ -46,7 +46,7 @@ struct KeyedWriter::Work {
     Written written;
 };
 
-KeyedWriter::KeyedWriter(const KeyedWriterOptions& options, Binding& binding, Schema added,
+KeyedWriter::KeyedWriter(const KeyedWriterOptions& options, Binding& binding, const Schema& added,
                          std::string_view table_field)
     : WriterStep(options.connection, options.commit_size, binding, added), options_(options),
       conventions_(binding.conventions()), reports_found_(!added.empty()) {

@@ -42,7 +42,7 @@ protected:
     };
 
     /// `added` is empty, or one Boolean that says whether the key was found. `table_field` names each row's table.
-    KeyedWriter(const KeyedWriterOptions& options, Binding& binding, Schema added = {},
+    KeyedWriter(const KeyedWriterOptions& options, Binding& binding, const Schema& added = {},
                 std::string_view table_field = {});
 
     /// Throws ValueError for a row that makes no sense.
