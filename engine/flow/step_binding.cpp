@@ -60,14 +60,17 @@ void StepCopy::bind() {
     try {
         step_ = options_->bind(*this);
     } catch (const Error& error) {
-        if (!input_lacks_layout_ && (has_input() || !dynamic_cast<const NoFields*>(&error))) {
+        // If a side stream is the one with no fields, the other streams' rows may still count.
+        const bool starved = std::ranges::none_of(main_inlets, &Inlet::schema) &&
+                             std::ranges::none_of(side_streams_, &Schema::empty, &Stream::schema);
+        if (!input_lacks_layout_ && !(starved && dynamic_cast<const NoFields*>(&error))) {
             throw;
         }
         stand_idle();
         return;
     }
-    // A step that gives one row for each row is no source, so the steps after it must not count on its layout.
-    if (is_source_ && dynamic_cast<const MapStep*>(step_.get())) {
+    // A step that waits for rows is no source, so the steps after it must not count on its layout.
+    if (is_source_ && dynamic_cast<const BatchStep*>(step_.get())) {
         input_lacks_layout_ = true;
     }
     if (!reads_separately_) {
@@ -91,7 +94,7 @@ void StepCopy::bind() {
 /// Kettle looks fields up at the first row, so a step that gets none may name any.
 void StepCopy::stand_idle() {
     if (!input_lacks_layout_) {
-        warn("it does nothing, because no enabled hop leads to it");
+        warn("it does nothing, because no rows can reach it");
         log_.warning(warnings_.back().describe({}));
     }
     step_ = std::make_unique<PassOn>();
@@ -128,16 +131,20 @@ void StepCopy::announce_output(Schema schema) {
 }
 
 StepCopy::Stream StepCopy::stream_of(const std::vector<Inlet>& inlets) const {
-    const auto input_of = [](const Inlet& inlet) {
-        return Input{0, inlet.source->identity_.name, renamed(*inlet.schema(), inlet.hop->renames)};
-    };
-    const Input first = inlets.empty() || input_lacks_layout_ ? Input() : input_of(inlets.front());
-    Stream stream{{}, first.schema};
+    const auto names = run_.options.safe_mode ? FieldNames::MustAgree : FieldNames::MayDiffer;
+    Stream stream;
+    std::optional<Input> first;
     for (const Inlet& inlet : inlets) {
         stream.queues.push_back(inlet.queue);
-        if (stream.conflict.empty() && !input_lacks_layout_ && &inlet != &inlets.front()) {
-            const auto names = run_.options.safe_mode ? FieldNames::MustAgree : FieldNames::MayDiffer;
-            stream.conflict = layout_conflict(first, input_of(inlet), names);
+        // A step that ended with no layout gave no rows, so it fits any stream.
+        if (!inlet.schema() || !stream.conflict.empty()) {
+            continue;
+        }
+        const Input input{0, inlet.source->identity_.name, renamed(*inlet.schema(), inlet.hop->renames)};
+        if (first) {
+            stream.conflict = layout_conflict(*first, input, names);
+        } else {
+            stream.schema = first.emplace(input).schema;
         }
     }
     return stream;

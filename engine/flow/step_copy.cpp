@@ -94,11 +94,7 @@ void StepCopy::prepare_late() {
             run_.exchange.wait_until(worker_, inlet.source->worker_, Exchange::Stage::LayoutKnown);
         }
     }
-    const auto lacks_layout = [](const Inlet& inlet) { return !inlet.schema(); };
-    input_lacks_layout_ = std::ranges::all_of(inlets_, lacks_layout);
-    if (!input_lacks_layout_) {
-        std::erase_if(inlets_, lacks_layout);
-    }
+    input_lacks_layout_ = std::ranges::none_of(inlets_, [](const Inlet& inlet) { return inlet.schema(); });
     bind();
     start();
     discover();
@@ -124,6 +120,9 @@ void StepCopy::move_rows() {
 }
 
 void StepCopy::finish() {
+    if (!output_known_) {
+        run_.tell_listeners(&RunListener::layout_known, identity_, output_);
+    }
     counts_.ended_at = run_.elapsed_milliseconds();
     const StepOutcome ended = outcome();
     const Counters& count = ended.counters;

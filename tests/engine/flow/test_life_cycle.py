@@ -143,7 +143,8 @@ def test_levels_and_text_that_would_steer_a_terminal(run_steps):
 def test_a_step_that_no_hop_leads_to_may_name_any_field(run_steps):
     done = run_steps([numbers("rows", [1]), to_integer("loose", "x"), to_integer("behind", "y")],
                      hops=[("loose", "behind")])
-    assert done.rows == {"rows": [[1]]} and "step 'loose': it does nothing" in done.stderr
+    assert done.rows == {"rows": [[1]], "loose": [], "behind": []}
+    assert "step 'loose': it does nothing" in done.stderr
 
 
 def test_steps_behind_a_source_with_no_layout_still_see_that_no_row_came(run_steps):
@@ -160,3 +161,29 @@ def test_steps_behind_a_missing_hop_do_not_disturb_a_live_stream(run_steps):
                      hops=[("constant", "named"), ("rows", "lookup"),
                            *((name, "all") for name in ("named", "loose", "lookup", "rows"))])
     assert done.rows["all"] == [[1]]
+
+
+def test_a_step_behind_a_loose_step_of_any_kind_may_name_any_field(run_steps):
+    done = run_steps([step("loose", "Sequence", valuename="n"), to_integer("behind", "y")])
+    assert done.rows["behind"] == []
+
+
+def test_the_product_with_a_stream_that_has_no_layout_is_empty(run_steps):
+    done = run_steps([numbers("rows", [1]), step("none", "RowsFromResult"), step("join", "JoinRows")],
+                     hops=[("rows", "join"), ("none", "join")])
+    assert done.rows["join"] == []
+
+
+def test_a_lookup_behind_a_loose_step_does_nothing(run_steps):
+    lookup = step("lookup", "StreamLookup", lookup={"key": {"name": "k", "field": "n"}}, **{"from": "rows"})
+    done = run_steps([numbers("rows", [1]), step("loose", "Dummy"), lookup],
+                     hops=[("rows", "lookup"), ("loose", "lookup")])
+    assert done.rows["lookup"] == []
+
+
+def test_an_outer_join_with_a_side_that_has_no_layout_loses_no_rows(run_steps):
+    join = step("join", "MergeJoin", join_type="LEFT OUTER", step1="rows", step2="none", keys_1={"key": "n"},
+                keys_2={"key": "n"})
+    done = run_steps([numbers("rows", [1]), step("none", "RowsFromResult"), join],
+                     hops=[("rows", "join"), ("none", "join")], expect=1)
+    assert "the rows from 'none': there is no field 'n'" in done.stderr
