@@ -153,8 +153,8 @@ std::string check_layout(const TextRecords& start, const DelimitedLayout& declar
 }
 
 std::string explain_first_row(const TextRecords& start, const DelimitedLayout& declared) {
-    if (!declared.header && starts_with_names(start, declared)) {
-        return " (the line looks like a header, but the step declares none)";
+    if (starts_with_names(start, declared)) {
+        return declared.header ? "" : " (the line looks like a header, but the step declares none)";
     }
     if (start[0].cells < usual_cell_count(start)) {
         return fmt::format(" (line {} has fewer cells than the others: is it a title?)", start.line(0));

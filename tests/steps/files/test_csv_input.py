@@ -181,3 +181,8 @@ def test_an_empty_cell_is_null_in_later_calculations(run_steps, tmp_path, differ
     done = run_steps([csv_input({"x": "String", "y": "String"}), step("sum", "Calculator", calculation=calculations)],
                      "--var", f"KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL={differs}")
     assert [row[2:] for row in done.rows["sum"]] == expected
+
+
+def test_a_header_is_not_taken_for_a_title_when_the_rows_are_wider(read):
+    message = read("id,item,price\n1,bolt,2,5\n2,nut,1,5\n", fails=True)
+    assert "the row has 4 cells" in message and "title" not in message
