@@ -130,7 +130,7 @@ public:
             for (const auto& [category, types] : categories_of(builtin_steps())) {
                 fmt::print("{}\n", category);
                 for (const Topic& topic : types) {
-                    fmt::print("  {:24}{}\n", topic.id, topic.info.summary);
+                    fmt::print("  {:27} {}\n", topic.id, topic.info.summary);
                 }
             }
         }

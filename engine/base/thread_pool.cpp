@@ -1,5 +1,6 @@
 #include "engine/base/thread_pool.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace lather {
@@ -17,15 +18,19 @@ void ThreadPool::serve() {
         if (tasks_.empty()) {
             return;
         }
-        Task task = std::move(tasks_.front());
-        tasks_.pop_front();
-        lock.unlock();
-        std::exchange(task.work, nullptr)();
-        lock.lock();
+        perform(tasks_.begin(), lock);
         ++idle_;
-        if (--task.group->running_ == 0) {
-            task.group->ended_.notify_all();
-        }
+    }
+}
+
+void ThreadPool::perform(const std::deque<Task>::iterator& place, std::unique_lock<std::mutex>& lock) {
+    Task task = std::move(*place);
+    tasks_.erase(place);
+    lock.unlock();
+    std::exchange(task.work, nullptr)();
+    lock.lock();
+    if (--task.group->running_ == 0) {
+        task.group->ended_.notify_all();
     }
 }
 
@@ -44,6 +49,12 @@ void TaskGroup::add(std::function<void()> work) {
 
 void TaskGroup::wait() {
     std::unique_lock lock(pool_.mutex_);
+    // On a busy machine it is quicker to do a task than to wait for its thread to wake.
+    const auto unstarted = [&] { return std::ranges::find(pool_.tasks_, this, &ThreadPool::Task::group); };
+    for (auto task = unstarted(); task != pool_.tasks_.end(); task = unstarted()) {
+        ++pool_.idle_;
+        pool_.perform(task, lock);
+    }
     ended_.wait(lock, [&] { return running_ == 0; });
 }
 

@@ -28,11 +28,12 @@ private:
     };
 
     void serve();
+    void perform(const std::deque<Task>::iterator& place, std::unique_lock<std::mutex>& lock);
 
     std::mutex mutex_;
     std::condition_variable has_task_;
     std::deque<Task> tasks_;
-    std::size_t idle_ = 0;
+    std::size_t idle_ = 0; ///< threads beyond one for each task
     bool closing_ = false;
     std::vector<std::jthread> threads_;
 };

@@ -195,10 +195,10 @@ private:
         }
         TaskGroup others(run.scope.threads());
         try {
-            for (StepCopy* const copy : std::span(copies).first(copies.size() - 1)) {
+            for (StepCopy* const copy : std::span(copies).subspan(1)) {
                 others.add([=] { work(*copy); });
             }
-            work(*copies.back());
+            work(*copies.front());
         } catch (const std::system_error& failure) {
             run.fail(run.scope.log, {fmt::format("cannot start a thread for each of {} step copies: {}", copies.size(),
                                                  failure.what())});

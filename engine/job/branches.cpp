@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 
 namespace lather {
 namespace {
@@ -120,8 +119,8 @@ private:
         if (entry.parallel && !followers.empty()) {
             return fork(followers, result);
         }
-        for (const JobEntry* const follower : std::views::reverse(followers)) {
-            due_ = pushed(due_, *follower, result);
+        for (auto follower = followers.rbegin(); follower != followers.rend(); ++follower) {
+            due_ = pushed(due_, **follower, result);
         }
         if (due_ && due_->height > most_due_entries) {
             return failed(job_,

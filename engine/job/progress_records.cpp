@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <deque>
 #include <fstream>
-#include <ranges>
 
 namespace lather {
 namespace {
@@ -56,19 +56,36 @@ template <class T> T unpacked(const Json& json) {
     return value;
 }
 
+Json stored(const Decimal& value) {
+    return value.to_string();
+}
+
+Json stored(Instant value) {
+    return packed(value);
+}
+
+template <class T> Json stored(const T& value) {
+    return value;
+}
+
+Decimal restored(const Json& json, std::type_identity<Decimal> /*type*/) {
+    const std::optional<Decimal> value = Decimal::parse(json.get<std::string>());
+    return value ? *value : throw std::invalid_argument("no decimal");
+}
+
+Instant restored(const Json& json, std::type_identity<Instant> /*type*/) {
+    return unpacked<Instant>(json);
+}
+
+template <class T> T restored(const Json& json, std::type_identity<T> /*type*/) {
+    return json.get<T>();
+}
+
 Json packed_values(const Column& column) {
     Json values = Json::array();
     with_storage(column.type(), [&]<class T>(std::type_identity<T>) {
         for (std::size_t row = 0; const T& value : column.values<T>()) {
-            if (column.is_null(row++)) {
-                values.push_back(nullptr);
-            } else if constexpr (std::is_same_v<T, Decimal>) {
-                values.push_back(value.to_string());
-            } else if constexpr (std::is_same_v<T, Instant>) {
-                values.push_back(packed(value));
-            } else {
-                values.push_back(value);
-            }
+            values.push_back(column.is_null(row++) ? Json() : stored(value));
         }
     });
     return values;
@@ -76,17 +93,9 @@ Json packed_values(const Column& column) {
 
 Column unpacked_values(Type type, const Json& values) {
     ColumnBuilder column(type, values.size());
-    with_storage(type, [&]<class T>(std::type_identity<T>) {
+    with_storage(type, [&](auto storage) {
         for (const Json& value : values) {
-            if (value.is_null()) {
-                column.append_null();
-            } else if constexpr (std::is_same_v<T, Decimal>) {
-                column.append(Decimal::parse(value.get<std::string>()).value());
-            } else if constexpr (std::is_same_v<T, Instant>) {
-                column.append(unpacked<Instant>(value));
-            } else {
-                column.append(value.get<T>());
-            }
+            value.is_null() ? column.append_null() : column.append(restored(value, storage));
         }
     });
     return column.finish();
@@ -258,7 +267,8 @@ private:
         for (const DueEntry* entry = top; entry && entry->saved_as < first_own_; entry = entry->below.get()) {
             unsaved.push_back(entry);
         }
-        for (const DueEntry* const entry : std::views::reverse(unsaved)) {
+        std::reverse(unsaved.begin(), unsaved.end());
+        for (const DueEntry* const entry : unsaved) {
             Json handed = result(entry->result);
             entry->saved_as = ++numbered;
             put({{"number", entry->saved_as},

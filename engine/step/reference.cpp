@@ -84,7 +84,7 @@ private:
     void leave() override { levels_.pop_back(); }
 
     std::string full_path(Text path) const {
-        const std::string own(path.substr(0, path.find('|')));
+        std::string own(path.substr(0, path.find('|')));
         if (levels_.empty() || levels_.back().path == ".") {
             return own;
         }

@@ -63,10 +63,10 @@ void inject_list(Node& step, std::string_view path, const std::vector<const Inje
     const std::size_t slash = path.rfind('/');
     Node& parent = element_at(step, slash == std::string_view::npos ? "" : path.substr(0, slash));
     const std::string name(path.substr(slash + 1));
-    const auto others =
-        std::ranges::stable_partition(parent.children, [&](const Node& child) { return !same_name(child.name, name); });
-    std::vector<Node> items(std::make_move_iterator(others.begin()), std::make_move_iterator(others.end()));
-    parent.children.erase(others.begin(), others.end());
+    const auto first = std::stable_partition(parent.children.begin(), parent.children.end(),
+                                             [&](const Node& child) { return !same_name(child.name, name); });
+    std::vector<Node> items(std::make_move_iterator(first), std::make_move_iterator(parent.children.end()));
+    parent.children.erase(first, parent.children.end());
 
     std::size_t count = 0;
     TemplateItems fate = TemplateItems::Kept;
