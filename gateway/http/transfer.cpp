@@ -276,7 +276,7 @@ Transfer::Failure Transfer::failure(CURLcode code) const {
         (cause.find("signed") != std::string::npos || cause.find("issuer") != std::string::npos)) {
         cause += " (to trust its authority, give that PEM file as --ca-file, or in a step as ca_file)";
     } else if (code == CURLE_GOT_NOTHING && request_.url.starts_with("http:")) {
-        cause += " (a server with TLS needs https://)";
+        cause += " (it went away, or it needs https://)";
     }
     return {std::move(cause), is_transient(code)};
 }

@@ -169,12 +169,12 @@ ModelView DataSource::find(std::string_view id, const Identity& caller) {
 }
 
 /// A description is kept for a second: short enough to follow ALTER TABLE, long enough for a query for each row.
+/// One that was slow to make, because a view had to be run for it, is kept in proportion.
 std::shared_ptr<const Model> DataSource::table(const std::string& code) {
     const auto now = std::chrono::steady_clock::now();
     {
         const std::scoped_lock lock(mutex_);
-        std::erase_if(known_tables_,
-                      [&](auto& known) { return now - known.second.described > std::chrono::seconds(1); });
+        std::erase_if(known_tables_, [&](auto& known) { return now > known.second.expires; });
         if (const auto known = known_tables_.find(code); known != known_tables_.end()) {
             return known->second.model;
         }
@@ -187,7 +187,8 @@ std::shared_ptr<const Model> DataSource::table(const std::string& code) {
     auto model =
         std::make_shared<const Model>(model_of_table(find_table(*readers_.lease(stop_), exposed[*index]), dialect()));
     const std::scoped_lock lock(mutex_);
-    known_tables_[code] = {now, model};
+    const auto took = std::chrono::steady_clock::now() - now;
+    known_tables_[code] = {now + std::max<decltype(now)::duration>(std::chrono::seconds(1), 20 * took), model};
     return model;
 }
 

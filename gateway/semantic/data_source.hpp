@@ -44,7 +44,7 @@ private:
         std::shared_ptr<const Model> model; ///< null if the file was never good
     };
     struct KnownTable {
-        std::chrono::steady_clock::time_point described;
+        std::chrono::steady_clock::time_point expires;
         std::shared_ptr<const Model> model;
     };
 
