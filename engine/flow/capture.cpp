@@ -1,6 +1,7 @@
 #include "engine/flow/capture.hpp"
 
 #include "engine/io/file_journal.hpp"
+#include "engine/value/civil.hpp"
 #include "engine/value/iso.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +22,8 @@ std::string utc_text(Instant instant, Type type) {
     instant.skipped = 0;
     const CivilTime time = Zone().to_civil(instant);
     std::string text;
-    iso::append_date(text, time);
+    // A capture shows the milliseconds, so its calendar never turns Julian.
+    iso::append_date(text, date_from_days(floor_divide(instant.millis, millis_per_day)));
     const std::string fraction = fmt::format("{:09}", time.nanos).substr(0, type == Type::Date ? 3 : 9);
     return fmt::format("{}T{:02}:{:02}:{:02}.{}Z", text, time.hour, time.minute, time.second, fraction);
 }

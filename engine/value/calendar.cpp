@@ -1,6 +1,7 @@
 #include "engine/value/calendar.hpp"
 
 #include "engine/base/error.hpp"
+#include "engine/value/reform.hpp"
 #include "engine/value/zone_rules.hpp"
 
 #include <fmt/core.h>
@@ -10,7 +11,6 @@
 namespace lather {
 namespace {
 
-constexpr std::int64_t first_gregorian_day = days_from_date(1582, 10, 15);
 /// 1 March of the Julian year 0.
 constexpr std::int64_t julian_origin = days_from_date(0, 2, 28);
 /// About thirty million years, which keeps all arithmetic clear of overflow.
@@ -42,7 +42,7 @@ Instant instant_on(std::int64_t day, const CivilTime& clock, const Zone& zone) {
 std::int64_t calendar_day(int year, std::int64_t month, std::int64_t day) {
     year += static_cast<int>(floor_divide(month - 1, 12));
     const int in_year = static_cast<int>(floor_modulo(month - 1, 12)) + 1;
-    if (const std::int64_t gregorian = days_from_date(year, in_year, day); gregorian >= first_gregorian_day) {
+    if (const std::int64_t gregorian = days_from_date(year, in_year, day); gregorian >= reform::first_day) {
         return gregorian;
     }
     const std::int64_t years = year - (in_year <= 2 ? 1 : 0);
@@ -50,7 +50,7 @@ std::int64_t calendar_day(int year, std::int64_t month, std::int64_t day) {
 }
 
 CivilTime calendar_date(std::int64_t day) {
-    if (day >= first_gregorian_day) {
+    if (day >= reform::first_day) {
         return date_from_days(day);
     }
     const std::int64_t quarters = 4 * (day - julian_origin) + 3;

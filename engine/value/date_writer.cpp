@@ -1,5 +1,7 @@
 #include "engine/value/date_writer.hpp"
 
+#include "engine/value/reform.hpp"
+
 namespace lather {
 namespace {
 
@@ -29,8 +31,11 @@ void append_offset(std::string& text, int offset, int style) {
 } // namespace
 
 void DateWriter::append(std::string& text, Instant instant) const {
-    const LocalTime time = zoneless_ ? local_time(instant, pattern_.zone.offset_at(instant) - instant.skipped)
-                                     : local_time(instant, pattern_.zone);
+    LocalTime time = zoneless_ ? local_time(instant, pattern_.zone.offset_at(instant) - instant.skipped)
+                               : local_time(instant, pattern_.zone);
+    if (zoneless_ && reform::was_skipped(instant)) {
+        time.clock = pattern_.zone.to_civil(instant);
+    }
     for (const DatePattern::Part& part : pattern_.parts) {
         if (part.letter == 0) {
             text += part.text;

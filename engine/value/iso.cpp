@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/value/decimal_math.hpp"
 #include "engine/value/digits.hpp"
+#include "engine/value/reform.hpp"
 #include "engine/value/zone_rules.hpp"
 
 #include <fmt/core.h>
@@ -37,11 +38,13 @@ public:
         if (time_only || take('T') || (end_ - next_ > 1 && is_digit(next_[1]) && take(' ')) || take('t')) {
             second += read_time();
         }
-        if (next_ == end_) {
-            return valid_ ? std::optional(zone.rules().from_wall(second, nanos_)) : std::nullopt;
+        const bool early = second < reform::first_day * seconds_per_day;
+        if (next_ == end_ && valid_) {
+            return early ? reform::early_instant(second, nanos_, zone) : zone.rules().from_wall(second, nanos_);
         }
-        second -= read_offset();
-        const Instant instant{second * 1000 + nanos_ / nanos_per_milli, nanos_ % nanos_per_milli};
+        Instant instant = early ? reform::early_instant(second, nanos_, Zone())
+                                : Instant{second * 1000 + nanos_ / nanos_per_milli, nanos_ % nanos_per_milli};
+        instant.millis -= read_offset() * std::int64_t{1000};
         return valid_ && next_ == end_ ? std::optional(instant) : std::nullopt;
     }
 

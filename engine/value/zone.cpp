@@ -2,6 +2,8 @@
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/value/calendar.hpp"
+#include "engine/value/reform.hpp"
 #include "engine/value/zone_rules.hpp"
 
 #include <cctz/time_zone.h>
@@ -183,13 +185,18 @@ Instant Zone::to_instant(const CivilTime& time) const {
     constexpr std::int64_t nanos_per_second = 1'000'000'000;
     const std::int64_t days = days_from_date(static_cast<int>(time.year + floor_divide(time.month - 1, 12)),
                                              static_cast<int>(floor_modulo(time.month - 1, 12)) + 1, time.day);
-    return rules_->from_wall(days * seconds_per_day + second_of_day(time) + floor_divide(time.nanos, nanos_per_second),
-                             static_cast<int>(floor_modulo(time.nanos, nanos_per_second)));
+    const std::int64_t second =
+        days * seconds_per_day + second_of_day(time) + floor_divide(time.nanos, nanos_per_second);
+    const auto nanos = static_cast<int>(floor_modulo(time.nanos, nanos_per_second));
+    return second < reform::first_day * seconds_per_day ? reform::early_instant(second, nanos, *this)
+                                                        : rules_->from_wall(second, nanos);
 }
 
 CivilTime Zone::to_civil(Instant instant) const {
     const std::int64_t second = floor_divide(instant.millis, 1000) + offset_at(instant) - instant.skipped;
-    CivilTime time = date_from_days(floor_divide(second, seconds_per_day));
+    const std::int64_t day = floor_divide(second, seconds_per_day);
+    CivilTime time =
+        day >= reform::first_day || reform::was_skipped(instant) ? date_from_days(day) : calendar_date(day);
     set_second_of_day(time, static_cast<unsigned>(floor_modulo(second, seconds_per_day)));
     time.nanos = static_cast<int>(floor_modulo(instant.millis, 1000)) * nanos_per_milli + instant.nanos;
     return time;

@@ -4,6 +4,8 @@
 #include "engine/value/civil.hpp"
 #include "engine/value/digits.hpp"
 
+#include "engine/value/reform.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -89,7 +91,8 @@ void write_timestamp(std::string& out, const Column& column, std::size_t row, co
 
 void write_instant(std::string& out, const Column& column, std::size_t row, const Zone& /*zone*/) {
     const Instant instant = column.values<Instant>()[row];
-    put_cell<std::int64_t>(out, (instant.millis - days_to_2000 * millis_per_day) * 1000 + instant.nanos / 1000);
+    put_cell<std::int64_t>(out,
+                           (reform::iso_millis(instant) - days_to_2000 * millis_per_day) * 1000 + instant.nanos / 1000);
 }
 
 /// The server turns a Number into a numeric of 15 digits, so those with more are left to it.

@@ -5,6 +5,7 @@
 #include "engine/value/civil.hpp"
 #include "engine/value/digits.hpp"
 #include "engine/value/iso.hpp"
+#include "engine/value/reform.hpp"
 
 #include <algorithm>
 #include <array>
@@ -39,8 +40,7 @@ Oid oid_named(std::string_view name) {
 
 void append_instant(std::string& text, Instant instant, const Zone& zone) {
     CivilTime time = zone.to_civil(instant);
-    const std::int64_t offset = days_from_date(time.year, time.month, time.day) * seconds_per_day +
-                                second_of_day(time) - floor_divide(instant.millis, 1000);
+    const std::int64_t offset = zone.offset_at(instant) - (reform::was_skipped(instant) ? 0 : instant.skipped);
     const bool before_christ = time.year <= 0;
     time.year = before_christ ? 1 - time.year : time.year;
     iso::append_date_time(text, time, ' ');

@@ -3,6 +3,7 @@
 #include "engine/base/descriptor.hpp"
 #include "engine/base/text.hpp"
 #include "engine/value/iso.hpp"
+#include "engine/value/reform.hpp"
 
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
@@ -40,7 +41,10 @@ Value value_of(const Json& spelled, Type type) {
     if (spelled.is_null()) {
         return {};
     }
-    return iso::parse_value(spelled.is_string() ? spelled.get<std::string>() : spelled.dump(), type, Zone());
+    Value value = iso::parse_value(spelled.is_string() ? spelled.get<std::string>() : spelled.dump(), type, Zone());
+    // The tables spell milliseconds, in a calendar that never turns Julian.
+    const auto* instant = std::get_if<Instant>(&value);
+    return instant ? Instant{reform::iso_millis(*instant), instant->nanos} : value;
 }
 
 /// Tells 0.0 from -0.0, but not 1.5 from 1.50.

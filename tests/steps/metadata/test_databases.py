@@ -1,8 +1,10 @@
 """Each database behind the service: what is written comes back the same, through the service and directly."""
 import json
 
+import pytest
+
 from support.gateway import gateway_on, source_for
-from support.ktr import grid, numbers, step
+from support.ktr import grid, numbers, step, text_output
 
 COLUMNS = {"sqlite": ("datetime", "timestamptz"), "postgresql": ("timestamp", "timestamptz"),
            "mysql": ("datetime(6)", "datetime(6)"), "mariadb": ("datetime(6)", "datetime(6)")}
@@ -53,3 +55,31 @@ def test_a_table_with_no_transactions_gets_each_row_once(mysql, run_steps, tmp_p
         run_steps([numbers("in", [1, 2]), step("out", "MetadataOutput", url=gateway.url, id="things"),
                    step("bad", "Dummy")], errors=[("out", "bad")])
     assert mysql.lines("select n from things") == ["1", "2"]
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/Sao_Paulo"])
+def test_a_date_keeps_its_day_between_a_mask_and_a_database(database, run_steps, tmp_path, zone):
+    days = ["0001-01-01", "1500-03-01", "1582-10-10", "2018-11-04", "9999-12-31"]
+    skipped = ["1582-10-10", "2018-11-04"]  # by Java's calendar, and at midnight by Sao Paulo's clocks
+    database.sql("create table things (day date);")
+    source = grid("in", {"day": ("Date", "yyyy-MM-dd")}, [[day] for day in days if day not in skipped])
+    database.sql("insert into things values ('{}'), ('{}');".format(*skipped))
+    with gateway_on(tmp_path, source=source_for(database)) as gateway:
+        service = dict(url=gateway.url, id="things")
+        run_steps([source, step("out", "MetadataOutput", **service)], env={"TZ": zone})
+        run_steps([step("in", "MetadataInput", sort="day", **service), text_output("out", "days", extention="csv")],
+                  env={"TZ": zone})
+    assert database.lines("select day from things order by day") == days
+    assert (tmp_path / "days.csv").read_text().splitlines() == [day.replace("-", "/") + " 00:00:00.000" for day in days]
+
+
+def test_an_early_time_with_a_zone_keeps_its_day(postgres, run_steps, lather, tmp_path):
+    times = ["0001-01-01T00:00:00Z", "1500-03-01T10:00:00Z", "1582-10-10T10:00:00Z"]
+    postgres.sql("create table things (at timestamptz);")
+    with gateway_on(tmp_path, source=source_for(postgres)) as gateway:
+        run_steps([grid("in", {"at": "String"}, [[time] for time in times * 100]),
+                   step("out", "MetadataOutput", url=gateway.url, id="things")], env={"TZ": "Asia/Shanghai"})
+        for time in times:
+            found = lather("query", gateway.url, "things", "--where", f"at = '{time}'", "--format", "csv").stdout
+            assert found.split() == ["at"] + [time] * 100
+            assert postgres.lines(f"select count(*) from things where at = '{time}'") == ["100"]
