@@ -81,7 +81,12 @@ CLI::App& add_command(CLI::App& program, const CommandType& type) {
     for (const std::string_view word : split(type.name, ' ')) {
         app->require_subcommand(1);
         const auto known = app->get_subcommands([&](CLI::App* each) { return each->get_name() == word; });
-        app = known.empty() ? app->add_subcommand(std::string(word), std::string(type.summary)) : known.front();
+        if (known.empty()) {
+            app = app->add_subcommand(std::string(word), std::string(type.summary));
+        } else { // the first command's summary no longer tells of the whole group
+            app = known.front();
+            app->description("Has several commands: see " + app->get_name() + " --help.");
+        }
     }
     return *app;
 }

@@ -48,8 +48,11 @@ void add(std::vector<Mapping>& mappings, std::string_view text) {
                         is_windows_path(from) || is_windows_path(tidied(from) + '/')});
     // A path may be resolved more than once, and must then stay where it is.
     for (const Mapping& first : mappings) {
-        if (std::ranges::any_of(mappings, [&](const Mapping& second) { return covers(second, first.to); })) {
-            throw Error(fmt::format("paths cannot be mapped to {}, which is itself mapped", first.to));
+        if (std::ranges::any_of(mappings, [&](const Mapping& second) {
+                return covers(second, first.to) || covers({first.to}, second.from);
+            })) {
+            throw Error(
+                fmt::format("paths cannot be mapped to {}, which overlaps a path that is itself mapped", first.to));
         }
     }
 }

@@ -245,6 +245,7 @@ std::vector<Attribute> AttributeMap::write(const Node& node, const IdOf& id_of) 
 void AttributeMap::read(std::span<const Attribute> attributes, Node& node, const Fill& fill) const {
     read_groups(attributes, node);
     NodeEditor editor(node);
+    std::vector<Address> last_items;
     for (const Attribute& attribute : attributes) {
         std::vector<std::size_t> in_code;
         const auto found = find_numbered(by_code_, ascii_lower(attribute.code), in_code);
@@ -261,14 +262,21 @@ void AttributeMap::read(std::span<const Attribute> attributes, Node& node, const
             }
             continue;
         }
+        if (rule->form == Form::Count) {
+            last_items.push_back(*address);
+            continue;
+        }
         Node& element = editor.at(*address);
         if (rule->form == Form::Condition || (rule->form == Form::Connection && attribute.text.empty())) {
             fill(rule->form, attribute.number, element);
         } else if (rule->form == Form::Xml && !attribute.text.empty()) {
             element.children = parse_xml_document(attribute.text, "attribute " + attribute.code).children;
-        } else if (rule->form != Form::Count && element.text.empty()) {
+        } else if (element.text.empty()) {
             element.text = text_of(attribute, *rule);
         }
+    }
+    for (const Address& address : last_items) {
+        editor.at(address); // an item with no options still counts
     }
 }
 

@@ -46,7 +46,7 @@ private:
         std::error_code failure;
         for (const fs::directory_entry& entry : fs::directory_iterator(folder_ + directory, failure)) {
             const std::string name = entry.path().filename();
-            const std::string path = repository_path(directory + '/' + name);
+            const std::string path = path_in(directory, name);
             const std::string extension = ascii_lower(entry.path().extension().string());
             if (name.starts_with('.')) {
                 continue;

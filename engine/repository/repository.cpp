@@ -50,7 +50,8 @@ void relink(IncomingObject& each, const RepositoryContents& saved_with, const st
             }
             element_at(link.caller, "specification_method").text = "rep_name";
         }
-        if (base != "/" && directory.starts_with('/') && saved_with.find(link.kind, directory + '/' + name)) {
+        if (base != "/" && directory.starts_with('/') &&
+            saved_with.find(link.kind, fmt::format("{}/{}", directory, name))) {
             element_at(link.caller, link.directory).text = repository_path(base + directory);
         }
     }

@@ -240,7 +240,7 @@ RepositoryRow& RepositoryRows::add(std::string_view table, Cells cells, const No
         } else if (!cell.empty()) {
             cell = cell_for(column.kind, std::move(cell));
         }
-        row.cells.push_back(cell.empty() ? column.otherwise : std::move(cell));
+        row.cells.push_back(cell.empty() ? column.otherwise : cell);
     }
     for (const auto& [column, cell] : cells) {
         row[column] = cell;

@@ -33,7 +33,7 @@ IncomingObject as_it_says(Node document, const std::string& file) {
 
 /// Hands each document to `write`, and notes those that cannot be read or written.
 ExportOutcome export_each(Repository& repository, std::string_view directory, const Cancellation& stop,
-                          const std::function<void(IncomingObject)>& write) {
+                          const std::function<void(IncomingObject&&)>& write) {
     ExportOutcome outcome;
     repository.read_each(repository.contents().under(directory), [&](const RepositoryObject& object, const auto& read) {
         stop.check();
@@ -75,7 +75,7 @@ std::vector<IncomingObject> read_for_import(const std::string& path) {
 ExportOutcome export_to_file(Repository& repository, std::string_view directory, const std::string& path,
                              const Cancellation& stop) {
     std::map<DocumentKind, std::string> lists;
-    ExportOutcome outcome = export_each(repository, directory, stop, [&](IncomingObject each) {
+    ExportOutcome outcome = export_each(repository, directory, stop, [&](IncomingObject&& each) {
         auto& [object, document] = each;
         element_at(document, document_setting(object.kind, "name")).text = object.name;
         element_at(document, document_setting(object.kind, "directory")).text = object.directory;
@@ -97,7 +97,7 @@ ExportOutcome export_to_file(Repository& repository, std::string_view directory,
 ExportOutcome export_to_folder(Repository& repository, std::string_view directory, const std::string& path,
                                bool replace, const Cancellation& stop) {
     const auto folder = open_file_repository(path);
-    return export_each(repository, directory, stop, [&](IncomingObject each) {
+    return export_each(repository, directory, stop, [&](IncomingObject&& each) {
         std::vector<IncomingObject> one;
         one.push_back(std::move(each));
         folder->save(std::move(one), {.replace = replace});

@@ -114,6 +114,35 @@ def test_what_kettle_has_no_code_for_is_kept_and_named(repo, sqlite, save, tmp_p
     assert options(file).items() <= options(tmp_path / "files/odd.ktr").items()
 
 
+def test_a_long_list_survives(repo, sqlite, save, tmp_path):
+    run = repo(sqlite)
+    file = save("long", [grid("rows", {"n": "Integer"}, [[number] for number in range(12_000)])])
+    assert run("import", file).stderr == ""
+    run("export", "files")
+    assert options(file).items() <= options(tmp_path / "files/long.ktr").items()
+
+
+def test_shared_objects_survive_where_flags_are_letters(lather, database, save, tmp_path):
+    list_repository(tmp_path, database.connection(SUPPORTS_BOOLEAN_DATA_TYPE="N"))
+    shared = {
+        "partitionschemas": {"partitionschema": {"name": "p", "partition": [{"id": "a"}, {"id": "b"}], "dynamic": True}},
+        "slaveservers": {"slaveserver": {"name": "s", "hostname": "worker", "master": False}},
+        "clusterschemas": {"clusterschema": {"name": "c", "slaveservers": {"name": "s"}}}}
+    partitioning = {"method": "ModPartitioner", "schema_name": "p", "field_name": "text"}
+    file = save("parts", [generator("rows", 1, partitioning=partitioning, distribute=False)], info=shared)
+    for command in (["init", "new"], ["import", "new", file], ["export", "new", "files"]):
+        lather("repo", *command)
+    assert options(file).items() <= options(tmp_path / "files/parts.ktr").items()
+    assert database.lines("SELECT DISTRIBUTE FROM R_STEP") == ["N"]
+    assert database.lines("SELECT * FROM R_TRANS_PARTITION_SCHEMA") == ["1|1|1"]
+
+
+def test_tables_without_transactions_are_not_written(repo, mysql, save):
+    run = repo(mysql)
+    mysql.sql("ALTER TABLE R_STEP_ATTRIBUTE DROP INDEX IDX_RSAT, ENGINE = MyISAM")
+    assert "InnoDB" in run("import", save("any", [generator("rows", 1)]), expect=1).stderr
+
+
 def test_codes_follow_kettle_where_lists_nest(repo, sqlite, save):
     mapping = {"input": {"mapping": [{"input_step": "a"}, {"connector": [{"parent": "p"}, {"parent": "q"}]}]}}
     repo(sqlite)("import", save("nested", [
