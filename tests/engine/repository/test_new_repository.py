@@ -125,7 +125,8 @@ def test_a_long_list_survives(repo, sqlite, save, tmp_path):
 def test_shared_objects_survive_where_flags_are_letters(lather, database, save, tmp_path):
     list_repository(tmp_path, database.connection(SUPPORTS_BOOLEAN_DATA_TYPE="N"))
     shared = {
-        "partitionschemas": {"partitionschema": {"name": "p", "partition": [{"id": "a"}, {"id": "b"}], "dynamic": True}},
+        "partitionschemas": {"partitionschema": {"name": "p", "partition": [{"id": "a"}, {"id": "b"}],
+                                                 "dynamic": True}},
         "slaveservers": {"slaveserver": {"name": "s", "hostname": "worker", "master": False}},
         "clusterschemas": {"clusterschema": {"name": "c", "slaveservers": {"name": "s"}}}}
     partitioning = {"method": "ModPartitioner", "schema_name": "p", "field_name": "text"}
