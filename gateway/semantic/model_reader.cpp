@@ -63,6 +63,7 @@ public:
         if (file["where"]) {
             model_.where = condition(file["where"]);
         }
+        check_cardinalities(file["joins"]);
         model_.writable = file["table"] && !file["where"];
         read_each(file["measures"], &ModelReader::read_measure);
         read_each(file["rules"], &ModelReader::read_rule);
@@ -164,6 +165,32 @@ private:
             expressions_.describe("SELECT 1 AS v FROM " +
                                   model_.from_clause(SourceSet{1} << (model_.sources.size() - 1)));
         });
+    }
+
+    /// A join that is wrongly declared to find one row would inflate every measure.
+    void check_cardinalities(const Yaml& joins) const {
+        std::size_t index = 0;
+        for (const Yaml& entry : joins.items()) {
+            const Source& source = model_.sources[++index];
+            const auto own = names_of(entry["on"].entries(),
+                                      [&](const Yaml& pair) { return column_sql(source, pair.text(), pair); });
+            const auto is_joined_on = [&](const std::string& key) { return std::ranges::count(own, key) > 0; };
+            const bool proven =
+                std::ranges::any_of(source.columns, &ColumnInfo::key) && std::ranges::all_of(source.key, is_joined_on);
+            // The model's condition may be what leaves one row, such as the current version.
+            const bool narrowed = (model_.joined(model_.where.sources) >> index & 1) != 0;
+            if (source.cardinality == Cardinality::OneToMany || proven || narrowed || entry["sql"]) {
+                continue;
+            }
+            const std::string repeats =
+                fmt::format("SELECT 1 AS v FROM {} {} WHERE {} IS NOT NULL GROUP BY {} HAVING COUNT(*) > 1",
+                            source.relation, source.alias, join(own, " IS NOT NULL AND "), join(own, ", "));
+            if (!database_.query(database_.dialect().limited(repeats, 1))->rest().empty()) {
+                entry["cardinality"].fail(fmt::format(
+                    "several rows of {} have the same values in the columns of 'on', so this join is one_to_many",
+                    in_quotes(entry["table"].text())));
+            }
+        }
     }
 
     void read_field(const Yaml& entry) {

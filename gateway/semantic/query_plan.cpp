@@ -35,6 +35,11 @@ struct Branch {
     std::vector<const Measure*> measures;
 };
 
+bool counts_repeats(const Measure* measure) {
+    return measure->aggregate != Aggregate::CountDistinct && measure->aggregate != Aggregate::Min &&
+           measure->aggregate != Aggregate::Max;
+}
+
 /// A joined row that repeats leaves the model's key no key.
 void drop_keys_if_repeated(std::vector<ResultColumn>& columns, const Model& model, SourceSet sources) {
     const auto keys = std::ranges::count_if(columns, [](const ResultColumn& each) { return each.column.key; });
@@ -373,7 +378,8 @@ private:
         std::vector<std::string> parts;
         Branch whole{0, sources_of(groups_), inputs_};
         for (const Branch& branch : all) {
-            const bool repeats = model_.repeating(branch.home, branch.sources | filtered_) != 0;
+            const bool repeats = std::ranges::any_of(branch.measures, counts_repeats) &&
+                                 model_.repeating(branch.home, branch.sources | filtered_) != 0;
             parts.push_back(select_branch(branch, SourceSet{repeats} << branch.home));
             whole.sources |= branch.sources;
         }

@@ -17,6 +17,25 @@ void find_times_of_day(const Column& dates, const std::string& field, Faults& fa
     }
 }
 
+bool shows_every_column(const ModelView& view) {
+    std::vector<bool> shown(view.model().sources[0].columns.size());
+    for (const ModelField* field : view.fields()) {
+        if (field->stored) {
+            shown[*field->stored] = true;
+        }
+    }
+    return std::ranges::count(shown, false) == 0;
+}
+
+/// A refused update is explained with the stored row's values: by MySQL in quotes, by others in a second sentence.
+std::string without_values(std::string message, DatabaseKind kind) {
+    if (kind != DatabaseKind::MySQL) {
+        return message.substr(0, message.find(". "));
+    }
+    const std::size_t first = message.find('\'');
+    return first == std::string::npos ? message : message.replace(first, message.rfind('\'') + 1 - first, "...");
+}
+
 } // namespace
 
 WritePlan::WritePlan(ModelView view, WriteMode mode, const std::vector<std::string>& columns,
@@ -150,7 +169,14 @@ void WritePlan::store(Database& database, const Batch& rows) const {
     for (std::size_t row = 0; !allowed_.empty() && row < rows.rows(); ++row) {
         refuse_hidden_match(database, rows, row);
     }
-    database.upsert(target_, keys_, rows);
+    try {
+        database.upsert(target_, keys_, rows);
+    } catch (const DatabaseError& error) {
+        if (error.fatal || shows_every_column(view_)) {
+            throw;
+        }
+        throw DatabaseError(without_values(error.what(), database.dialect().kind()));
+    }
 }
 
 void WritePlan::refuse_hidden_match(Database& database, const Batch& rows, std::size_t row) const {

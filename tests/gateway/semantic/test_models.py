@@ -60,7 +60,9 @@ def test_only_the_needed_joins_are_used_and_sums_are_exact(tmp_path):
         fields: [id, name, hired, {name: town, column: town.name}, visit.minutes]
         measures:
           - {name: payroll, aggregate: sum, field: pay}
-          - {name: visited, aggregate: sum, field: minutes}"""
+          - {name: visited, aggregate: sum, field: minutes}
+          - {name: longest, aggregate: max, field: minutes}
+          - {name: lengths, aggregate: count_distinct, field: minutes}"""
     large = "INSERT INTO staff SELECT id + 10, 'z', 9999999999999.99, NULL, 2 FROM staff;"
     with gateway_on(tmp_path, TABLES + large + large.replace("10", "20"), {"people": model}) as gateway:
         service = Service(gateway)
@@ -69,6 +71,7 @@ def test_only_the_needed_joins_are_used_and_sums_are_exact(tmp_path):
         assert service.rows("people", "town payroll", sort="town") == [
             [None, "7.00"], ["Lima", "89999999999999.91"], ["Oslo", "0.30"]]
         assert service.column("people", "payroll", where("minutes", "EQ", 5)) == ["0.30"]
+        assert service.rows("people", "longest lengths") == [["5", "1"]]
         keys = [service.openQuery(query("people", names)).field[0].primaryKey for names in ["id town", "id minutes"]]
         assert keys == [True, False]
         for arguments, options, cause in [(["visited"], {}, "primary_key"), (["hired__hour"], {}, "has no hour"),
@@ -94,6 +97,8 @@ def test_only_the_needed_joins_are_used_and_sums_are_exact(tmp_path):
     ("table: staff\nparameters:\n- name: A\n  type: date\n  default: 31.1.2024", "5: '31.1.2024' is not"),
     ("table: staff\n" + TOWN.replace(": id", ": key"), "2: unknown column 'key'"),
     ("table: staff\n" + TOWN.replace("many_to_one", "many"), "2: unknown cardinality 'many'"),
+    ("table: staff\n" + TOWN.replace("towns", "visits").replace(": id", ": town_id"), "2: several rows of 'visits'"),
+    ("table: towns\njoins:\n- {name: s, table: staff, on: {id: town_id}, cardinality: one_to_one}", "3: several rows"),
     ("table: staff\nmeasures:\n- {name: m, aggregate: sum, field: name}", "3: this aggregate does not take a VARCHAR"),
     ("table: staff\nrules:\n- {users: a, rows: {id: one}}", "3: 'one' is not a whole number"),
     ("table: staff\nrules:\n- {users: a, hide: [wage]}", "3: unknown column 'wage'"),

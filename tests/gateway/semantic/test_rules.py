@@ -77,3 +77,14 @@ def test_rules_bind_writes(users):
         users.self.beginWrite("people", "UPSERT", ["id", "login", "pay"])
     with fault("NOT_FOUND"):
         users.east.beginWrite("Table^staff", "REPLACE")
+
+
+def test_a_refused_upsert_shows_no_hidden_value(users, database):
+    database.sql("DROP TABLE staff; CREATE TABLE staff (id INTEGER PRIMARY KEY, login VARCHAR(9), region VARCHAR(9),"
+                 "pay INTEGER, UNIQUE (region, pay), CHECK (region <> 'none'));"
+                 "INSERT INTO staff VALUES (1, 'boss', 'east', 98765), (2, 'self', 'west', 98765)")
+    rows = [[2, "self", "east"], [2, "self", "none"]]
+    result = users.self.write("people", rows, "UPSERT", "id login region", skipBadRows=True)
+    reasons = [str(bad) for bad in result.badRow]
+    assert len(reasons) == 2 and not any("98765" in reason for reason in reasons)
+    assert "constraint" in reasons[1].lower()
