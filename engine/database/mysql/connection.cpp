@@ -3,6 +3,7 @@
 #include "engine/database/drivers.hpp"
 #include "engine/database/mysql/wire.hpp"
 #include "engine/database/sql_text.hpp"
+#include "engine/value/digits.hpp"
 
 #include <fmt/core.h>
 
@@ -13,6 +14,25 @@ namespace mysql {
 namespace {
 
 constexpr std::string_view in_schema = "table_schema = coalesce(nullif(?, ''), database())";
+
+/// In an array, 2.5 becomes the integer 2 rather than 3, and a time as text has another number of digits.
+bool arrays_store_the_same(const WriteTarget& target, const Batch& rows) {
+    for (std::size_t index = 0; index < rows.width(); ++index) {
+        const Type given = rows[index].type();
+        const Type wanted = exact_field(target.columns[index]).type;
+        if ((given == Type::Number && (wanted == Type::Integer || wanted == Type::Boolean)) ||
+            (is_temporal(given) && !is_temporal(wanted))) {
+            return false;
+        }
+    }
+    return rows.width() > 0;
+}
+
+/// A join compares text with a number as floating point, which takes neighbouring long keys for the same.
+bool would_blur(const Column& keys, const ColumnInfo& column) {
+    return keys.type() == Type::String && is_numeric(exact_field(column).type) &&
+           std::ranges::any_of(keys.texts(), [](std::string_view key) { return key.size() > double_digits; });
+}
 
 class MysqlDatabase final : public Database {
 public:
@@ -61,7 +81,7 @@ public:
                 ? fmt::format(" ON DUPLICATE KEY UPDATE {0} = {0}", dialect().quote(target.columns.at(0).name))
                 : "";
         constexpr std::size_t least_rows_in_arrays = 16;
-        if (rows.rows() >= least_rows_in_arrays && rows.width() > 0 && takes_arrays(wire_) &&
+        if (rows.rows() >= least_rows_in_arrays && arrays_store_the_same(target, rows) && takes_arrays(wire_) &&
             !generates_keys(target, rows)) {
             execute_arrays(wire_, fmt::format("{}({}){}", head, placeholders(rows.width()), tail), rows);
             return;
@@ -111,7 +131,7 @@ public:
         for (std::size_t index = 0; index < rows.width(); ++index) {
             const ColumnInfo& column = target.columns[index];
             const bool is_text = exact_field(column).type == Type::String;
-            if (is_text && rows[index].type() != Type::String) {
+            if ((column.key && would_blur(rows[index], column)) || (is_text && rows[index].type() != Type::String)) {
                 return std::nullopt;
             }
             sql += fmt::format(", {} AS lather_{}", is_text ? dialect().quote(column.name) : "NULL", index);

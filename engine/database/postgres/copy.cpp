@@ -1,4 +1,5 @@
 // COPY in binary form, which spares the server all parsing, and in text form for the types that have no writer here.
+#include "engine/data/map_values.hpp"
 #include "engine/database/postgres/pipeline.hpp"
 #include "engine/database/postgres/types.hpp"
 #include "engine/value/civil.hpp"
@@ -9,6 +10,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <limits>
 
 namespace lather::postgres {
@@ -95,12 +98,33 @@ void write_instant(std::string& out, const Column& column, std::size_t row, cons
                            (reform::iso_millis(instant) - days_to_2000 * millis_per_day) * 1000 + instant.nanos / 1000);
 }
 
-/// The server turns a Number into a numeric of 15 digits, so those with more are left to it.
+bool is_short(double number) {
+    std::uint64_t digits = 0;
+    return has_short_digits(std::abs(number), 2, digits) || has_short_digits(std::abs(number), 6, digits);
+}
+
 bool all_short(const Column& numbers) {
-    return std::ranges::all_of(numbers.values<double>(), [](double number) {
-        std::uint64_t digits = 0;
-        return has_short_digits(std::abs(number), 2, digits) || has_short_digits(std::abs(number), 6, digits);
-    });
+    return std::ranges::all_of(numbers.values<double>(), is_short);
+}
+
+/// An INSERT turns a Number into a numeric of 15 digits, so that 0.1 + 0.2 is stored as 0.3. COPY would keep all 17.
+Batch rounded_as_inserted(const WriteTarget& target, Batch rows) {
+    const auto round = [](double number) {
+        if (!is_short(number)) {
+            std::array<char, 32> text{};
+            const auto written =
+                std::to_chars(text.begin(), text.end(), number, std::chars_format::general, double_digits);
+            std::from_chars(text.begin(), written.ptr, number);
+        }
+        return number;
+    };
+    Faults none;
+    for (std::size_t index = 0; index < rows.width(); ++index) {
+        if (rows[index].type() == Type::Number && target.columns[index].type == SqlType::Numeric) {
+            rows.set(index, map_values<double>(Type::Number, none, round, rows[index]));
+        }
+    }
+    return rows;
 }
 
 bool in_whole_microseconds(const Column& times) {
@@ -202,14 +226,16 @@ bool can_copy(const WriteTarget& target, const Batch& rows) {
         const bool rounded =
             wanted == Type::Integer && (given == Type::Number || given == Type::BigNumber) && has_fraction(rows[index]);
         const bool cast = given != wanted && (given == Type::Boolean || (wanted == Type::Boolean && is_numeric(given)));
-        if (rounded || cast) {
+        const bool spelled = given == Type::Number && wanted == Type::String;
+        if (rounded || cast || spelled) {
             return false;
         }
     }
     return rows.width() > 0;
 }
 
-void copy_rows(Wire& wire, const std::string& table_and_columns, const WriteTarget& target, const Batch& rows) {
+void copy_rows(Wire& wire, const std::string& table_and_columns, const WriteTarget& target, const Batch& given) {
+    const Batch rows = rounded_as_inserted(target, given);
     std::vector<CellWriter> writers;
     for (std::size_t index = 0; index < rows.width(); ++index) {
         writers.push_back(binary_writer(rows[index], target.columns[index]));
