@@ -18,6 +18,8 @@ public:
         : QueryJoin(options, binding.input().indexes_of(options.parameters), binding) {}
 
 private:
+    bool only_selects(const Batch& /*rows*/) const override { return is_select(sql()); }
+
     void join(Database& database, const Batch& rows, Context& context) override {
         join_result(database, sql(), rows, false, context);
     }
@@ -30,7 +32,7 @@ StepType database_join_type() {
         .id = "DBJoin",
         .title = "Database join",
         .summary = "Joins each row to the result of a query that takes its fields as parameters.",
-        .notes = "The queries of a batch are sent ahead of their results.",
+        .notes = "The queries of a batch are sent ahead of their results. Any statement but a SELECT goes row by row.",
         .error_code = "DBJOIN001",
     });
 }

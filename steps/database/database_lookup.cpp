@@ -1,6 +1,8 @@
+#include "engine/base/variables.hpp"
 #include "engine/data/key_table.hpp"
 #include "engine/data/row_text.hpp"
 #include "engine/database/sift.hpp"
+#include "engine/step/run_facts.hpp"
 #include "engine/value/default_masks.hpp"
 #include "steps/database/keys.hpp"
 #include "steps/database/link.hpp"
@@ -13,6 +15,8 @@
 
 namespace lather {
 namespace {
+
+constexpr std::string_view keep_types_variable = "KETTLE_COMPATIBILITY_DB_LOOKUP_USE_FIELDS_RETURN_TYPE_CHOSEN_IN_UI";
 
 struct Options {
     struct Value {
@@ -42,7 +46,7 @@ struct Options {
             spec.text("name", value.column, "The column.");
             spec.text("rename", value.name, "The field's name; the column's if empty.");
             spec.text("default", value.fallback, "The value where no row is found.");
-            spec.type("type", value.type, "The field's type; the column's if none.");
+            spec.type("type", value.type, "The field's type, where the column's own is not taken.");
         });
         spec.expanded("lookup/orderby", order_by, "SQL that says which of several matches comes first.");
         spec.flag("lookup/fail_on_multiple", fails_on_several, "A key with several matches fails its row.");
@@ -55,20 +59,26 @@ class DatabaseLookup final : public Linked<BatchStep> {
 public:
     DatabaseLookup(const Options& options, Binding& binding)
         : Linked(options.connection, binding), options_(options), input_(binding.input()),
-          keys_(options.lookup.bind(input_)), has_error_hop_(binding.has_error_hop()) {
+          keys_(options.lookup.bind(input_)), has_error_hop_(binding.has_error_hop()),
+          keeps_types_(binding.variables().is_on(keep_types_variable)) {
         for (const Options::Value& value : options.values) {
             added_.push_back(
                 made_field(value.name.empty() ? value.column : value.name, value.type, binding.conventions()));
         }
-        if (std::ranges::count(added_, Type::None, &Field::type) > 0) {
-            binding.defer_output();
-        } else {
+        if (all_typed() && (keeps_types_ || added_.empty() || binding.run_facts().checking)) {
             binding.set_output(output_layout(binding));
+        } else {
+            binding.defer_output();
         }
     }
 
     std::optional<Schema> discover(Context& context) override {
-        describe_table(context);
+        // A table that another step has yet to make cannot tell its types.
+        if (all_typed() && !NamedTable::find(*link().turn(), options_.lookup.schema, options_.lookup.table)) {
+            keeps_types_ = true;
+        } else {
+            describe_table(context);
+        }
         return output_layout(context);
     }
 
@@ -105,6 +115,8 @@ public:
     }
 
 private:
+    bool all_typed() const { return std::ranges::count(added_, Type::None, &Field::type) == 0; }
+
     Schema output_layout(const Environment& environment) {
         Schema output = input_;
         fallback_ = Batch(1);
@@ -135,9 +147,9 @@ private:
         selection_ = {.order_by = options_.order_by, .most = options_.fails_on_several ? 2 : 1};
         for (std::size_t index = 0; index < added_.size(); ++index) {
             selection_.columns.push_back(table.column(options_.values[index].column));
-            Field stored =
-                stored_field_for(selection_.columns.back(), added_[index].type, link().settings().timestamps);
-            if (added_[index].type == Type::None) {
+            Field stored = stored_field_for(selection_.columns.back(), keeps_types_ ? added_[index].type : Type::None,
+                                            link().settings().timestamps);
+            if (added_[index].type == Type::None || (!keeps_types_ && added_[index].type != stored.type)) {
                 stored.name = added_[index].name;
                 added_[index] = stored;
             }
@@ -325,6 +337,7 @@ private:
     Schema input_;
     std::vector<KeyCondition> keys_;
     bool has_error_hop_;
+    bool keeps_types_;
     std::vector<Field> added_;
     Batch fallback_;
 
@@ -351,7 +364,10 @@ StepType database_lookup_type() {
         .notes = "The distinct keys of a batch are looked up together. Of several matches the first is taken. With an "
                  "error hop, a key that is not found goes there rather than getting the defaults. When the whole "
                  "table is loaded, which takes keys compared with `=`, Lather compares them as Kettle does: letter "
-                 "case counts, a null matches a null, and the last of several matches is taken.",
+                 "case counts, a null matches a null, and the last of several matches is taken. As in Kettle, a field "
+                 "has its column's type, whichever is listed, unless the variable "
+                 "`KETTLE_COMPATIBILITY_DB_LOOKUP_USE_FIELDS_RETURN_TYPE_CHOSEN_IN_UI` is Y or the table does not "
+                 "exist when the run starts.",
         .error_code = "DBLOOKUPD001",
     });
 }

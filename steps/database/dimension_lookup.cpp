@@ -53,7 +53,8 @@ void DimensionOptions::describe(Spec& spec) {
                  {"trans_start", StartDate::RunStart},
                  {"null", StartDate::Null},
                  {"column_value", StartDate::Field}},
-                "That date: the row's own, the run's start, null for a first version, or a field.");
+                "That date: the row's own, the run's start (for a first version, that of its date range), null for a "
+                "first version, or a field.");
     spec.field("start_date_field_name", start_field, "That field.");
 }
 

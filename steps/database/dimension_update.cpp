@@ -103,8 +103,10 @@ private:
     }
 
     void add_test(const ColumnInfo& column, std::size_t source, Role role) {
-        tests_.push_back(
-            {source, role, ChangeTest(column, link().parameter_field(input()[source]), environment_.conventions())});
+        // The database spelled the stored number, so another spelling of it is no change.
+        tests_.push_back({source, role,
+                          ChangeTest(column, link().parameter_field(input()[source]), environment_.conventions(),
+                                     ChangeTest::Text::Parsed)});
         selection_.columns.push_back(column);
         selection_.fields.add(tests_.back().differs.stored_field());
     }
@@ -218,6 +220,8 @@ private:
     void append_start(ColumnBuilder& starts, const Column& usual, std::size_t row, bool is_first) const {
         if (is_first && options_.start() == StartDate::Usual) {
             starts.append(environment_.conventions().zone.to_instant({options_.first_year}));
+        } else if (is_first && options_.start() == StartDate::RunStart) {
+            starts.append(environment_.run_facts().range_start);
         } else if (is_first && options_.start() == StartDate::Null) {
             starts.append_null();
         } else {

@@ -2,6 +2,8 @@
 #include "engine/data/converter.hpp"
 #include "steps/database/query_join.hpp"
 
+#include <algorithm>
+
 namespace lather {
 namespace {
 
@@ -23,6 +25,11 @@ public:
           spell_(Converter::formatter(binding.input()[field_], binding.conventions())) {}
 
 private:
+    bool only_selects(const Batch& rows) const override {
+        const Column queries = spell_(rows[field_]);
+        return std::ranges::all_of(queries.texts(), [&](std::string_view query) { return is_select(query); });
+    }
+
     void join(Database& database, const Batch& rows, Context& context) override {
         settle_layout(database, context);
         const Column queries = spell_(rows[field_]);

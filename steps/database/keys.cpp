@@ -52,12 +52,15 @@ std::vector<KeyCondition> LookupOptions::bind(const Schema& input) const {
     return conditions;
 }
 
-ChangeTest::ChangeTest(const ColumnInfo& column, const Field& incoming, const Conventions& conventions)
-    : stored_(stored_field_for(column, incoming.type)), differs_(stored_, Relation::NotEqual, incoming, conventions) {}
+ChangeTest::ChangeTest(const ColumnInfo& column, const Field& incoming, const Conventions& conventions, Text text)
+    : stored_(stored_field_for(column, incoming.type)),
+      parses_(text == Text::Parsed && stored_.type == Type::String && is_numeric(incoming.type)),
+      differs_(parses_ ? incoming : stored_, Relation::NotEqual, parses_ ? stored_ : incoming, conventions) {}
 
 void ChangeTest::mark(const Column& stored, const Column& incoming, std::vector<Flag>& changed) const {
     Faults faults;
-    const std::vector<Flag> differing = differs_(stored, incoming, faults);
+    const std::vector<Flag> differing =
+        parses_ ? differs_(incoming, stored, faults) : differs_(stored, incoming, faults);
     for (std::size_t row = 0; row < changed.size(); ++row) {
         changed[row] |= differing[row];
     }

@@ -40,7 +40,11 @@ Field stored_field_for(const ColumnInfo& column, Type other, bool timestamps = t
 /// Tells whether a column's stored values differ from incoming ones.
 class ChangeTest {
 public:
-    ChangeTest(const ColumnInfo& column, const Field& incoming, const Conventions& conventions);
+    /// How a text column meets a number: by spelling the number, or by parsing the text.
+    enum class Text : std::uint8_t { Spelled, Parsed };
+
+    ChangeTest(const ColumnInfo& column, const Field& incoming, const Conventions& conventions,
+               Text text = Text::Spelled);
 
     /// How to read the column.
     const Field& stored_field() const { return stored_; }
@@ -49,6 +53,7 @@ public:
 
 private:
     Field stored_;
+    bool parses_;
     Comparison differs_;
 };
 

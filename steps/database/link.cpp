@@ -7,6 +7,7 @@
 #include "engine/value/conventions.hpp"
 #include "engine/value/decimal_math.hpp"
 #include "engine/value/digits.hpp"
+#include "steps/database/named_connection.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -20,12 +21,6 @@ double rounded(double number, int places) {
         return number;
     }
     return rescaled(Decimal::from_double(number), places, Rounding::HalfEven).to_double();
-}
-
-ConnectionSettings settings_named(std::string_view connection, const Environment& environment) {
-    const Node& node =
-        find_connection(*environment.run_facts().document, environment.variables().expand_all(connection));
-    return ConnectionSettings::from_kettle(node, environment.variables());
 }
 
 } // namespace

@@ -51,20 +51,50 @@ void QueryJoin::settle_layout(Database& database, Context& context) {
     }
 }
 
-void QueryJoin::process(const Batch& batch, Context& context) {
-    Faults faults;
-    {
-        const Link::Turn database = link().turn();
-        faults = write_sifting(*database, batch, has_error_hop_, [&](const Batch& part, std::size_t /*first*/) {
-            while (!tentative_.empty()) {
-                tentative_.pop();
-            }
-            join(*database, part, context);
-            while (!tentative_.empty()) {
-                joined_.push(tentative_.pop());
-            }
-        });
+Faults QueryJoin::join_sifting(Database& database, const Batch& rows, Context& context) {
+    return write_sifting(database, rows, has_error_hop_, [&](const Batch& part, std::size_t /*first*/) {
+        while (!tentative_.empty()) {
+            tentative_.pop();
+        }
+        join(database, part, context);
+        while (!tentative_.empty()) {
+            joined_.push(tentative_.pop());
+        }
+    });
+}
+
+/// Finding a bad row runs the others again, and a function that the query calls must not then write twice.
+Faults QueryJoin::join_together(Database& database, const Batch& rows, Context& context) {
+    const DatabaseKind kind = database.dialect().kind();
+    if (rows.rows() == 1 || database.in_transaction() ||
+        (kind != DatabaseKind::PostgreSQL && kind != DatabaseKind::MySQL)) {
+        return join_sifting(database, rows, context);
     }
+    database.begin();
+    Faults faults = join_sifting(database, rows, context);
+    database.commit();
+    return faults;
+}
+
+/// For what may not be undone, such as CALL.
+Faults QueryJoin::join_one_by_one(Database& database, const Batch& rows, Context& context) {
+    Faults faults;
+    for (std::size_t row = 0; row < rows.rows() && (has_error_hop_ || faults.empty()); ++row) {
+        for (Fault& fault : join_sifting(database, rows.slice(row, 1), context)) {
+            faults.push_back({row, {}, std::move(fault.message)});
+        }
+    }
+    return faults;
+}
+
+bool QueryJoin::is_select(std::string_view sql) const {
+    const std::string keyword = first_keyword(sql, link().settings().kind);
+    return keyword == "SELECT" || keyword == "WITH";
+}
+
+void QueryJoin::process(const Batch& batch, Context& context) {
+    Faults faults = only_selects(batch) ? join_together(*link().turn(), batch, context)
+                                        : join_one_by_one(*link().turn(), batch, context);
     while (!joined_.empty()) {
         context.emit(joined_.pop());
     }

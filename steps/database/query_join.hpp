@@ -29,12 +29,18 @@ protected:
     const std::string& sql() const { return sql_; }
     /// Joins `rows` by calling join_result. If it throws, it is called again with fewer rows.
     virtual void join(Database& database, const Batch& rows, Context& context) = 0;
+    /// Whether is_select holds for the query of each row.
+    virtual bool only_selects(const Batch& rows) const = 0;
+    bool is_select(std::string_view sql) const;
     /// With `one_for_all`, the query has no parameters, and every row gets all of its result.
     void join_result(Database& database, const std::string& sql, const Batch& rows, bool one_for_all, Context& context);
     /// Takes the layout from the step's own query, if it is not known yet.
     void settle_layout(Database& database, Context& context);
 
 private:
+    Faults join_sifting(Database& database, const Batch& rows, Context& context);
+    Faults join_together(Database& database, const Batch& rows, Context& context);
+    Faults join_one_by_one(Database& database, const Batch& rows, Context& context);
     void set_layout(Schema layout, Context& context);
     Schema output_layout() const;
     void keep(const Batch& rows, const RowList& left, const Batch& results, const RowList& right);

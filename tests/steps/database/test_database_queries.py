@@ -21,6 +21,38 @@ def test_a_batch_of_keys_finds_the_first_match_of_each(database, run_steps, opti
     assert done.rows["write"] == [[k, k * 10 + (copies - 1 if k % 3 else 0) if k < 30 else -1] for k in keys]
 
 
+@pytest.mark.parametrize("keeps, found", [("N", [[7, "08"], [-1, None]]), ("Y", [["7", 8], ["-1", None]])])
+def test_a_looked_up_field_has_its_columns_type(database, run_steps, keeps, found):
+    database.sql("CREATE TABLE t (k int, n int, s varchar(9)); INSERT INTO t VALUES (1, 7, '08')")
+    lookup = keyed("DBLookup", ["k"], [{"name": "n", "type": "String", "default": -1},
+                                       {"name": "s", "type": "Integer"}])
+    done = run_steps([numbers([1, 2]), lookup], "--var",
+                     f"KETTLE_COMPATIBILITY_DB_LOOKUP_USE_FIELDS_RETURN_TYPE_CHOSEN_IN_UI={keeps}",
+                     connection=database.connection())
+    assert [row[1:] for row in done.rows["write"]] == found
+
+
+def test_a_lookup_in_a_table_that_the_run_makes(database, run_steps):
+    make = step("make", "ExecSQL", connection="db", execute_each_row=True,
+                sql="CREATE TABLE t (k int, v int); INSERT INTO t VALUES (1, 7)")
+    done = run_steps([numbers([1]), make, keyed("DBLookup", ["k"], [{"name": "v", "type": "Integer"}])],
+                     connection=database.connection())
+    assert done.rows["write"] == [[1, 7]]
+
+
+def test_a_join_that_writes_does_so_once_for_each_row(database, run_steps):
+    database.sql("CREATE TABLE t (k int CHECK (k <> 12))")
+    queries = ["INSERT INTO t VALUES (?) RETURNING k"]
+    if database.kind == "mysql":
+        database.sql("DELIMITER //\nCREATE FUNCTION f(k int) RETURNS int BEGIN INSERT INTO t VALUES (k); RETURN k; END")
+        queries.append("SELECT f(?)")
+    for sql in queries:
+        join = step("join", "DBJoin", connection="db", sql=sql, parameter={"field": {"name": "k"}})
+        done = run_steps(**with_error_hop([numbers(range(20)), join]), connection=database.connection())
+        assert [row[0] for row in done.rows["bad"]] == [12]
+    assert database.lines("SELECT count(*) FROM t") == [str(19 * len(queries))]
+
+
 def test_a_key_that_the_database_refuses_fails_only_its_rows(postgres, run_steps):
     ids = [f"{n:032x}" for n in range(12)]
     postgres.sql("CREATE TABLE t (k uuid, v int); INSERT INTO t VALUES " + ",".join(f"('{k}', 1)" for k in ids))

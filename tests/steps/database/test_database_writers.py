@@ -169,6 +169,27 @@ def test_mysql_stores_every_type_and_skips_no_generated_key(mysql, run_steps, ge
     assert mysql.sql("SELECT * FROM t") == mysql.sql(f"SELECT * {key} FROM s ORDER BY i")
 
 
+@pytest.mark.parametrize("server, type, value, column, stored", [
+    ("postgres", ("Number", "#.#"), "0.30000000000000004", "numeric", "0.3"),
+    ("postgres", ("Number", "#.#"), "2.6749999999999994", "numeric(9,2)", "2.68"),
+    ("postgres", ("Number", "#.#"), "0.00001", "text", "1e-05"),
+    ("mysql", ("Number", "#.#"), "2.5", "int", "3"),
+    ("mysql", ("Date", "yyyy s.SSS"), "2024 1.600", "text", "2024-01-01 00:00:01.600"),
+])
+def test_a_value_is_stored_the_same_alone_and_in_bulk(request, run_steps, server, type, value, column, stored):
+    database = request.getfixturevalue(server)
+    database.sql(f"CREATE TABLE t (v {column})")
+    run_steps([grid("rows", {"v": type}, [[value]] * 21), table_output(commit=20)], connection=database.connection())
+    assert database.lines("SELECT v FROM t") == [stored] * 21
+
+
+def test_long_numeric_keys_given_as_text_stay_apart(database, run_steps):
+    keys = range(2 ** 60, 2 ** 60 + 20)
+    database.sql("CREATE TABLE t (k bigint, v int); INSERT INTO t VALUES " + ",".join(f"({k}, 0)" for k in keys))
+    run_steps([pairs([[k, 0] for k in keys[::2]], "String"), keyed("Delete", ["k"])], connection=database.connection())
+    assert database.lines("SELECT k FROM t ORDER BY k") == [str(k) for k in keys[1::2]]
+
+
 @pytest.mark.parametrize("option, stored", [("", "1706659200000"), ("TEXT", "2024-01-31")])
 def test_sqlite_dates_are_stored_and_found_in_one_form(sqlite, run_steps, option, stored):
     sqlite.sql("CREATE TABLE t (day date)")
@@ -206,6 +227,19 @@ def test_dimension_keys_follow_the_order_of_the_rows(database, run_steps):
     for update, more in (True, {"field": {"name": "v", "lookup": "v", "update": "Insert"}}), (False, {}):
         dimension = step("dim", "DimensionLookup", connection="db", table="t", update=update, fields=fields | more)
         assert [row[3] for row in run_steps([source, dimension], connection=database.connection()).rows["dim"]] == keys
+
+
+@pytest.mark.parametrize("start", ["none", "trans_start"])
+def test_a_dimension_gets_no_version_from_rows_that_come_again(database, run_steps, start):
+    time = "datetime" if database.kind == "mysql" else "timestamp"
+    database.sql(f"CREATE TABLE t (tk int, version int, since {time}, till {time}, k int, zip varchar(9))")
+    source = grid("rows", {"k": "Integer", "zip": ("Integer", "00000"), "day": ("Date", "yyyy")}, [[1, 501, 2020]] * 3)
+    dimension = step("dim", "DimensionLookup", connection="db", table="t", update=True, fields={
+        "key": {"name": "k", "lookup": "k"}, "date": {"name": "day", "from": "since", "to": "till"},
+        "field": {"name": "zip", "lookup": "zip", "update": "Insert"},
+        "return": {"name": "tk", "creation_method": "tablemax", "version": "version"},
+    }, use_start_date_alternative=True, start_date_alternative=start)
+    assert [row[3] for row in run_steps([source, dimension], connection=database.connection()).rows["dim"]] == [1] * 3
 
 
 def test_combinations_get_keys_in_order_and_kettles_hash(database, run_steps):
