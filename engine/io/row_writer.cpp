@@ -23,19 +23,17 @@ bool is_text(Type type) {
 
 /// The mask says only what kind of time a field holds: one with a zone, or a time of day.
 void append_instant(std::string& text, Instant instant, const Field& field, const Zone& zone) {
-    if (field.format.mask.ends_with('X')) {
-        iso::append_date_time(text, Zone().to_civil(instant));
-        text += 'Z';
-        return;
-    }
-    const CivilTime time = zone.to_civil(instant);
+    static const Zone utc;
+    const bool zoned = field.format.mask.ends_with('X');
+    const CivilTime time = (zoned ? utc : zone).to_civil(instant);
     if (time.year == 1970 && time.month == 1 && time.day == 1 && field.format.mask.starts_with("HH")) {
         iso::append_time(text, time);
-    } else if (field.type == Type::Date && time == CivilTime{time.year, time.month, time.day}) {
+    } else if (!zoned && field.type == Type::Date && time == CivilTime{time.year, time.month, time.day}) {
         iso::append_date(text, time);
     } else {
         iso::append_date_time(text, time);
     }
+    text.append(zoned ? 1 : 0, 'Z');
 }
 
 /// For a value that is neither null nor text. No format needs to escape what this writes.

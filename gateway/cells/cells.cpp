@@ -49,7 +49,7 @@ void append_text(std::string& xml, std::string_view text) {
 
 /// What the declared type has no room for is spelled out all the same, so that the reader can refuse it.
 void append_instant(std::string& xml, Instant instant, SqlType type, const Zone& zone) {
-    if (type == SqlType::TimestampWithZone || type == SqlType::TimeWithZone) {
+    if (carries_zone(type)) {
         static const Zone utc;
         iso::append_date_time(xml, utc.to_civil(instant));
         xml += 'Z';

@@ -12,6 +12,11 @@ class xml_node;
 
 namespace lather {
 
+/// Whether the type's cells are in UTC, and say so.
+inline bool carries_zone(SqlType type) {
+    return type == SqlType::TimestampWithZone || type == SqlType::TimeWithZone;
+}
+
 /// Appends <r><c>..</c></r> for each row. `types` has each column's declared type.
 void append_rows(std::string& xml, const Batch& rows, std::span<const SqlType> types, const Zone& zone);
 

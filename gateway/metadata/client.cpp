@@ -37,7 +37,8 @@ std::string urc_header(const Settings& settings) {
 std::string mask_for(const ColumnInfo& column, Type type) {
     constexpr int most_places = 340; // as many as the smallest double has
     if (column.type == SqlType::Time || column.type == SqlType::TimeWithZone) {
-        return type == Type::Timestamp ? "HH:mm:ss.SSSSSSSSS" : "HH:mm:ss.SSS";
+        return std::string(type == Type::Timestamp ? "HH:mm:ss.SSSSSSSSS" : "HH:mm:ss.SSS") +
+               (column.type == SqlType::Time ? "" : "XXX");
     }
     if (column.type == SqlType::TimestampWithZone) {
         return "yyyy/MM/dd HH:mm:ss.SSSSSSSSSXXX";

@@ -1,6 +1,7 @@
 #include "gateway/metadata/direct.hpp"
 
 #include "engine/base/text.hpp"
+#include "gateway/cells/cells.hpp"
 #include "gateway/semantic/names.hpp"
 #include "gateway/semantic/query_plan.hpp"
 
@@ -59,7 +60,7 @@ const Schema& DirectReader::open(Client& client, const Query& query, std::string
     }
     for (std::size_t index = 0; index < schema.size(); ++index) {
         cursor_->read_as(index, schema[index]);
-        if (is_temporal(schema[index].type) && fields[index].column.type != SqlType::TimestampWithZone) {
+        if (is_temporal(schema[index].type) && !carries_zone(fields[index].column.type)) {
             zoneless_columns_.push_back(index);
         }
     }

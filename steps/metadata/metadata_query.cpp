@@ -3,6 +3,7 @@
 #include "engine/step/step.hpp"
 #include "engine/value/conventions.hpp"
 #include "engine/value/iso.hpp"
+#include "gateway/cells/cells.hpp"
 #include "steps/metadata/query_options.hpp"
 
 #include <algorithm>
@@ -128,8 +129,8 @@ private:
         for (const metadata::MetaFields& fields : {client_->fields(options_.id), client_->parameters(options_.id)}) {
             for (const metadata::MetaField& field : fields) {
                 for (Slot& slot : slots_) {
-                    slot.zoned |= temporal(slot) && field.column.type == SqlType::TimestampWithZone &&
-                                  same_name(field.code, slot.column);
+                    slot.zoned |=
+                        temporal(slot) && carries_zone(field.column.type) && same_name(field.code, slot.column);
                 }
             }
         }

@@ -83,3 +83,17 @@ def test_an_early_time_with_a_zone_keeps_its_day(postgres, run_steps, lather, tm
             found = lather("query", gateway.url, "things", "--where", f"at = '{time}'", "--format", "csv").stdout
             assert found.split() == ["at"] + [time] * 100
             assert postgres.lines(f"select count(*) from things where at = '{time}'") == ["100"]
+
+
+def test_a_time_with_a_zone_is_the_same_however_it_is_read(postgres, run_steps, lather, tmp_path):
+    postgres.sql("create table things (at timetz(0)); insert into things values ('08:00:00+00');")
+    zone = {"TZ": "Asia/Shanghai"}
+    with gateway_on(tmp_path, source=source_for(postgres)) as gateway:
+        service = dict(url=gateway.url, id="things")
+        read = run_steps([step("served", "MetadataInput", **service),
+                          step("direct", "MetadataInput", connection="db", **service),
+                          step("find", "MetadataQuery", where="at = :at", **service)],
+                         hops=[("served", "find")], connection=postgres.connection(), env=zone).rows
+        assert lather("query", gateway.url, "things", "--format", "csv", env=zone).stdout == "at\n08:00:00Z\n"
+    assert read.pop("find") == [read["served"][0] * 2]
+    assert read == dict.fromkeys(["served", "direct"], [["1970-01-01T08:00:00.000Z"]])
