@@ -24,6 +24,31 @@ TextRows query_texts(Database& database, std::string_view sql, const std::vector
     return text_rows(*database.query(sql, values));
 }
 
+std::vector<std::string> unique_columns(Database& database, const std::string& table) {
+    const DatabaseKind kind = database.settings().odbc.empty() ? database.dialect().kind() : DatabaseKind::Generic;
+    TextRows rows;
+    std::size_t place = 0;
+    if (kind == DatabaseKind::PostgreSQL) {
+        rows = query_texts(database,
+                           "SELECT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY "
+                           "(indkey) WHERE indisunique AND indrelid = to_regclass(?)",
+                           {table});
+    } else if (kind == DatabaseKind::MySQL) {
+        rows = query_texts(database, "SHOW INDEX FROM " + table + " WHERE Non_unique = 0");
+        place = 4;
+    } else if (kind == DatabaseKind::SQLite) {
+        rows = query_texts(database,
+                           "SELECT c.name FROM sqlite_master t, pragma_index_list(t.name) i, pragma_index_info(i.name) "
+                           "c WHERE i.[unique] AND lower(trim(?, '`')) IN (lower(t.name), 'main.' || lower(t.name))",
+                           {table});
+    }
+    std::vector<std::string> names;
+    for (const auto& row : rows) {
+        names.push_back(row[place]);
+    }
+    return names;
+}
+
 std::vector<TableEntry> table_entries(std::string_view schema, const TextRows& rows) {
     std::vector<TableEntry> entries;
     for (const auto& row : rows) {

@@ -11,6 +11,9 @@ using TextRows = std::vector<std::vector<std::string>>;
 TextRows text_rows(Cursor& cursor);
 TextRows query_texts(Database& database, std::string_view sql, const std::vector<std::string>& parameters = {});
 
+/// The columns that are part of a unique index. `table` is SQL, as in a WriteTarget. ODBC's are not looked for.
+std::vector<std::string> unique_columns(Database& database, const std::string& table);
+
 /// From rows of a name and a kind, which has VIEW in it for a view.
 std::vector<TableEntry> table_entries(std::string_view schema, const TextRows& rows);
 /// From the key's columns, one a row, in order.

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/data/map_values.hpp"
+#include "engine/database/catalogue.hpp"
 #include "engine/value/decimal_math.hpp"
 
 #include <fmt/core.h>
@@ -217,8 +218,20 @@ void KeyedTable::insert(const Batch& rows) {
     }
 }
 
+/// A join updates in an order of its own, in which a row might take a unique value that only a later row gives up.
+bool KeyedTable::updates_unique_column() {
+    if (!unique_columns_) {
+        unique_columns_ = unique_columns(database_, table_);
+    }
+    return std::ranges::any_of(values_, [&](const Assignment& value) {
+        const auto is_its_key = [&](const KeyCondition& key) { return key.column.name == value.column.name; };
+        return value.updated && std::ranges::count(*unique_columns_, value.column.name) > 0 &&
+               std::ranges::none_of(keys_, is_its_key);
+    });
+}
+
 bool KeyedTable::write_by_join(const Batch& rows, bool removing) {
-    if (!can_join(rows) || database_.traits_of(table_).order_shows) {
+    if (!can_join(rows) || database_.traits_of(table_).order_shows || (!removing && updates_unique_column())) {
         return false;
     }
     Operands operands(table_, rows, true);

@@ -84,12 +84,14 @@ private:
     bool can_join(const Batch& rows) const;
     std::string conditions(Operands& operands) const;
     std::string assignments(Operands& operands) const;
+    bool updates_unique_column();
     bool write_by_join(const Batch& rows, bool removing);
 
     Database& database_;
     std::string table_;
     std::vector<KeyCondition> keys_;
     std::vector<Assignment> values_;
+    std::optional<std::vector<std::string>> unique_columns_;
 };
 
 constexpr bool needs_value(KeyTest test) {

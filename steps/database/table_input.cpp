@@ -1,7 +1,12 @@
+#include "engine/base/text.hpp"
 #include "engine/base/variables.hpp"
 #include "engine/data/spill.hpp"
 #include "engine/database/sql_text.hpp"
+#include "engine/step/run_facts.hpp"
 #include "steps/database/link.hpp"
+
+#include <algorithm>
+#include <cctype>
 
 namespace lather {
 namespace {
@@ -24,6 +29,27 @@ struct Options {
         spec.flag("variables_active", expands_variables, "Whether variables in the query are replaced.");
     }
 };
+
+bool has_word(std::string_view text, std::string_view word) {
+    const auto in_word = [&](std::size_t at) {
+        return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    std::size_t at = text.find(word);
+    while (at != std::string_view::npos && (in_word(at - 1) || in_word(at + word.size()))) {
+        at = text.find(word, at + 1);
+    }
+    return at != std::string_view::npos;
+}
+
+/// TRUNCATE waits for a table's readers, so the query must be able to end before its rows are taken.
+bool reads_truncated_table(std::string_view sql, std::string_view connection, const Environment& environment) {
+    return std::ranges::any_of(environment.run_facts().document->find_all("step"), [&](const Node* step) {
+        const bool truncates =
+            same_name(step->text_at("truncate"), "Y") || same_name(step->text_at("load_action"), "TRUNCATE");
+        return truncates && same_name(step->text_at("connection"), connection) &&
+               has_word(ascii_lower(sql), ascii_lower(environment.variables().expand(step->text_at("table"))));
+    });
+}
 
 class TableInput final : public Linked<Step> {
 public:
@@ -96,7 +122,7 @@ private:
         }
     }
 
-    /// On a shared connection the whole result is set aside first, so that other steps can have their turn.
+    /// The whole result is set aside first where other steps would wait for the connection or the table.
     void read(const Batch& parameters, Context& context) {
         {
             const Link::Turn database = link().turn();
@@ -123,7 +149,7 @@ private:
 
     void start(Context& context) override {
         Linked::start(context);
-        sets_aside_ = link().is_shared();
+        sets_aside_ = link().is_shared() || reads_truncated_table(sql_, options_.connection, context);
     }
 
     const Options& options_;

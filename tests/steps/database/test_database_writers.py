@@ -4,7 +4,7 @@ import random
 import pytest
 
 from support.database_steps import keyed, table_input, table_output, with_error_hop
-from support.ktr import grid, step
+from support.ktr import grid, step, transformation
 
 SERIAL = {"postgres": "serial PRIMARY KEY", "mysql": "int AUTO_INCREMENT PRIMARY KEY", "sqlite": "integer PRIMARY KEY"}
 
@@ -123,6 +123,23 @@ def test_update_and_delete_as_sets(database, run_steps):
     assert [row[2] for row in done.rows["write"]] == [True] * 15 + [False] * 5
     run_steps([pairs(rows[5:], "String"), keyed("Delete", ["k"])], connection=database.connection())
     assert database.lines("SELECT count(*), sum(v) FROM t") == ["20|70"]
+
+
+def test_no_row_takes_a_unique_value_that_a_later_row_gives_up(database, run_steps):
+    database.sql("CREATE TABLE t (k int, v int UNIQUE); INSERT INTO t VALUES " +
+                 ",".join(f"({k}, {k + 1})" for k in range(10)))
+    rows = [[k, k] for k in reversed(range(10))]
+    done = run_steps(**with_error_hop([pairs(rows), keyed("Update", ["k"], ["v"], commit=100)]),
+                     connection=database.connection())
+    assert done.rows["write"] == [[0, 0]]
+
+
+def test_a_table_is_reloaded_from_itself(postgres, lather, tmp_path):
+    postgres.sql("CREATE TABLE t AS SELECT g AS k, repeat('x', 20000) AS v FROM generate_series(1, 1000) g")
+    steps = [table_input("SELECT k, substr(v, 2) AS v FROM T WHERE k > 1"), table_output(truncate=True)]
+    (tmp_path / "t.ktr").write_text(transformation(steps, connection=postgres.connection()))
+    lather("run", "t.ktr", "--batch-size", 10)
+    assert postgres.lines("SELECT count(*), max(length(v)) FROM t") == ["999|19999"]
 
 
 def test_a_table_without_transactions_gets_each_good_row_once(mysql, run_steps):
