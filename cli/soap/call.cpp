@@ -141,6 +141,7 @@ private:
         arguments.optional("--page-operation", paging.next_operation, "The operation for the pages after the first");
         arguments.optional("--page-done", paging.done, "The path of a Boolean that is true on the last page");
         arguments.optional("--page-more", paging.more, "The path of a Boolean that is false on the last page");
+        arguments.optional("--page-end", paging.end_fault, "A text by which to know the fault past the last page");
         arguments.optional("--page-total", paging.total, "The path of the total of rows, or none");
         arguments.optional("--page-count", paging.page_count, "The path of the number of pages, or none");
         arguments.optional("--page-key", paging.keys, "A column that identifies a row, to notice overlapping pages");

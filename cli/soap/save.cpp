@@ -6,10 +6,26 @@
 #include "engine/step/option_writer.hpp"
 #include "gateway/http/url.hpp"
 
+#include <fmt/core.h>
 
 namespace lather {
+namespace {
+
+void refuse_login_in(const std::string& url) {
+    const std::string place = url.substr(0, url.find('?'));
+    if (display_url(place) != place) {
+        throw Error(fmt::format("the password in {} would be saved as it is: give the login with --user or "
+                                "--proxy-user instead",
+                                display_url(url)));
+    }
+}
+
+} // namespace
 
 void save_as_transformation(PagedCallOptions options, const std::string& path, const Cancellation& stop) {
+    for (const std::string& url : {options.call.wsdl, options.call.endpoint, options.call.connection.http.proxy}) {
+        refuse_login_in(url);
+    }
     // The transformation may be run from any folder.
     HttpSettings& http = options.call.connection.http;
     for (std::string* const file : {&options.call.wsdl, &http.ca_file, &http.certificate_file, &http.key_file}) {

@@ -114,6 +114,7 @@ void PagingOptions::describe(Spec& spec) {
     spec.expanded("next_operation", next_operation, "The operation for the pages after the first, such as queryMore.");
     spec.expanded("done", done, "The path of a Boolean that is true on the last page.");
     spec.expanded("more", more, "The path of a Boolean that is false on the last page.");
+    spec.expanded("end_fault", end_fault, "A text by which to know the fault that answers a page past the end.");
     spec.expanded("total", total, "The path of the total of rows. Empty knows the usual names; `none` ignores it.");
     spec.expanded("page_count", page_count, "The path of the number of pages. Empty and `none` likewise.");
     spec.flag("allow_wrong_total", allow_wrong_total, "Warns, instead of failing, if the rows miss the total.");
@@ -127,7 +128,8 @@ void PagingOptions::validate() const {
     require(cursor.empty() == next_cursor.empty(), "a cursor needs both its argument and its path in the reply");
     require(size >= 0 && size <= 1'000'000'000, "the page size must lie between 1 and 1,000,000,000");
     require(first >= -1 && first <= 1'000'000'000'000, "the first page's position is out of range");
-    require(is_paged() || (limit.empty() && size == 0 && next_operation.empty() && done.empty() && more.empty()),
+    require(is_paged() || (limit.empty() && size == 0 && next_operation.empty() && done.empty() && more.empty() &&
+                           end_fault.empty()),
             "paging needs an argument for the offset, the page number or the cursor");
     require(keys.empty() || !keep_repeats, "a key drops repeated rows, so they cannot be kept too");
 }

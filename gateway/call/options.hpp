@@ -63,6 +63,7 @@ struct PagingOptions {
     std::string next_operation;
     std::string done;
     std::string more;
+    std::string end_fault;
     std::string total;
     std::string page_count;
     bool allow_wrong_total = false;

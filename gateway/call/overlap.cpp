@@ -38,6 +38,17 @@ bool continues(const Batch& before, std::size_t first, const Batch& batch) {
     return true;
 }
 
+/// The first two rows of `before` that equal the first of `batch`.
+RowList places_of_first(const Batch& before, const Batch& batch) {
+    RowList places;
+    for (RowIndex row = 0; row < before.rows() && places.size() < 2; ++row) {
+        if (same_row(before, row, batch, 0)) {
+            places.push_back(row);
+        }
+    }
+    return places;
+}
+
 void keep_only(wsdl::Rows& rows, const std::vector<Flag>& keep) {
     const RowList kept = rows_where(keep);
     std::erase_if(rows.faults, [&](const Fault& fault) { return !keep[fault.row]; });
@@ -58,45 +69,45 @@ OverlapFilter::OverlapFilter(const PagingOptions& options, const Schema& schema)
     }
 }
 
-void OverlapFilter::apply(wsdl::Rows& rows, bool starts_page, bool total_known) {
-    if (keys_) {
-        keep_only(rows, new_by_key(rows.batch, starts_page));
-        if (!rows.batch.empty()) {
-            recent_.push_back(rows.batch);
-        }
-    } else if (!options_.keep_repeats) {
-        const std::size_t repeated = starts_page && !recent_.empty() ? repeated_at_start(rows.batch, total_known) : 0;
-        if (repeated < rows.batch.rows()) {
-            recent_.push_back(rows.batch);
-        }
-        if (repeated > 0) {
-            std::vector<Flag> keep(rows.batch.rows(), 1);
-            std::fill_n(keep.begin(), repeated, 0);
-            keep_only(rows, keep);
-        }
+std::size_t OverlapFilter::apply(wsdl::Rows& rows, bool starts_page, bool total_known) {
+    if (options_.keep_repeats) {
+        return 0;
+    }
+    const Batch whole = rows.fingerprints.width() > 0 ? rows.fingerprints : rows.batch;
+    std::vector<Flag> keep(whole.rows(), 1);
+    if (starts_page && restarts(whole)) {
+        std::ranges::fill(keep, 0);
+    } else if (keys_) {
+        keep = new_by_key(rows.batch, starts_page);
+    } else if (starts_page && !recent_.empty()) {
+        std::fill_n(keep.begin(), repeated_at_start(whole, total_known), 0);
+    }
+    keep_only(rows, keep);
+    if (!rows.batch.empty()) {
+        first_ = recent_.empty() ? whole : first_;
+        recent_.push_back(keys_ ? rows.batch : whole);
     }
     if (recent_.size() > batches_remembered) {
         recent_.pop_front();
     }
+    return whole.rows() - rows.batch.rows();
+}
+
+bool OverlapFilter::restarts(const Batch& batch) const {
+    return batch.rows() > 1 && batch.rows() == first_.rows() && continues(first_, 0, batch) &&
+           places_of_first(first_, batch).size() == 1;
 }
 
 std::size_t OverlapFilter::repeated_at_start(const Batch& batch, bool total_known) const {
     const Batch& before = recent_.back();
-    if (before.rows() == batch.rows() && continues(before, 0, batch)) {
-        return batch.rows();
-    }
-    RowList matches;
-    for (RowIndex row = 0; row < before.rows() && matches.size() < 2; ++row) {
-        if (same_row(before, row, batch, 0)) {
-            matches.push_back(row);
-        }
-    }
+    const RowList places = places_of_first(before, batch);
+    const bool same_page = before.rows() == batch.rows() && continues(before, 0, batch);
     // Where a page holds a row twice, equal rows are nothing special.
-    if (matches.size() != 1 || !continues(before, matches[0], batch)) {
+    if (!same_page && (places.size() != 1 || !continues(before, places[0], batch))) {
         return 0;
     }
-    const std::size_t repeated = std::min(before.rows() - matches[0], batch.rows());
-    if (repeated == 1 && !total_known) {
+    const std::size_t repeated = std::min(before.rows() - places[0], batch.rows());
+    if (!total_known && (same_page ? places.size() > 1 : repeated == 1)) {
         throw Error(
             "its first row equals one of the page before: name a key to drop such repeats, or say to keep them");
     }

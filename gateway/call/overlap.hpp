@@ -8,7 +8,7 @@
 
 namespace lather {
 
-/// Drops the rows at the start of a page that only repeat the page before.
+/// Drops the rows at the start of a page that only repeat the page before, and a page that is the first again.
 class OverlapFilter {
 public:
     /// Throws Error for a key that is no column.
@@ -16,9 +16,11 @@ public:
 
     /// Throws Error where a repeat may mean that rows are wrong or missing.
     /// `total_known` says that a total will show whether dropping a doubtful row was right.
-    void apply(wsdl::Rows& rows, bool starts_page, bool total_known);
+    /// Gives the number of rows dropped.
+    std::size_t apply(wsdl::Rows& rows, bool starts_page, bool total_known);
 
 private:
+    bool restarts(const Batch& batch) const;
     std::vector<Flag> new_by_key(const Batch& batch, bool starts_page);
     std::size_t repeated_at_start(const Batch& batch, bool total_known) const;
     bool is_recent(const Batch& batch, std::size_t row, std::size_t distance) const;
@@ -28,6 +30,7 @@ private:
     Schema schema_;
     std::optional<KeyTable> keys_;
     std::size_t keys_before_page_ = 0;
+    Batch first_;              ///< some services answer a page past the end with the first
     std::deque<Batch> recent_; ///< the last rows: as kept where there is a key, and else as they came
 };
 

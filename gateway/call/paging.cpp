@@ -3,6 +3,7 @@
 #include "engine/base/text.hpp"
 #include "engine/value/iso.hpp"
 #include "gateway/call/overlap.hpp"
+#include "gateway/call/refusal.hpp"
 #include "gateway/call/reply_reader.hpp"
 #include "gateway/call/tally.hpp"
 #include "gateway/soap/ordered_calls.hpp"
@@ -20,6 +21,8 @@ constexpr std::int64_t usual_page_size = 1000;
 /// How many empty pages in a row are followed while rows are still owed: within the declared range, and past it.
 constexpr int most_empty_pages = 100;
 constexpr int most_empty_pages_past_range = 3;
+/// A service that says for ever that more follows would otherwise never let go.
+constexpr int most_pages_with_no_new_rows = 1000;
 
 enum Watched : std::uint8_t { Total, PageCount, Cursor, Done, More };
 
@@ -72,7 +75,7 @@ Invocation page_at(const SoapService& service, const PagingOptions& options, std
     return invocation;
 }
 
-/// What one page brought.
+/// What one page brought. Where the rows lie in the records that the service pages by, it counts those.
 struct Outcome {
     std::int64_t rows = 0;
     std::int64_t fresh = 0; ///< those that repeat no earlier one
@@ -89,17 +92,12 @@ struct Walk {
     std::int64_t stride = 0;    ///< to the positions worth asking for ahead; 0 for none
     std::int64_t last_rows = 0; ///< of the last page that had new ones
     int empty_pages = 0;
+    bool after_short = false; ///< that page was short, and not by a cap
+    bool any_offset = false;  ///< the service has answered one within a whole page
+    bool refused = false;     ///< the last page was
 
     bool probing() const { return position != next_whole; }
 };
-
-bool blames_request(const Error& error) {
-    if (const auto* const fault = dynamic_cast<const SoapFault*>(&error)) {
-        return fault->code.starts_with("Client") || fault->code.starts_with("Sender");
-    }
-    const auto* const http = dynamic_cast<const HttpError*>(&error);
-    return http && (http->status == 400 || http->status == 404 || http->status == 416);
-}
 
 struct Flight {
     explicit Flight(std::int64_t asked_for) : position(asked_for) {}
@@ -132,19 +130,29 @@ public:
         if (!options_.is_paged()) {
             launch(0, true);
             read_next();
-        } else if (options_.offset.empty() && options_.number.empty()) {
-            follow_cursor();
         } else {
-            follow_positions();
+            follow_pages();
         }
         calls_.clear();
         if (!overlap_) {
             sink_.begin(reader_.schema());
         }
-        tally_.check(service_.log());
+        tally_.check(service_.log(), repeats_);
     }
 
 private:
+    void follow_pages() {
+        try {
+            options_.offset.empty() && options_.number.empty() ? follow_cursor() : follow_positions();
+        } catch (const Error& error) {
+            if (!is_named_end(error)) {
+                throw;
+            }
+        }
+    }
+
+    bool is_named_end(const Error& error) const { return !in_sink_ && says(error, options_.end_fault); }
+
     void launch(std::int64_t position, bool may_retry) {
         Invocation invocation = page_at(service_, options_, position, cursor_, pages_ > 0 ? next_operation_ : nullptr);
         invocation.safe = invocation.safe && may_retry;
@@ -174,22 +182,56 @@ private:
         }
     }
 
-    Outcome hand_over(Page& page) {
-        Outcome outcome;
+    /// Which of a page's counts the service goes by: that of the rows, or of a list around them.
+    std::size_t paged_level(const std::vector<std::int64_t>& counts, const std::optional<std::string>& total) const {
+        const std::int64_t declared = parse_whole_number(total.value_or("")).value_or(0);
+        auto level = std::ranges::find_if(
+            counts, [&](std::int64_t count) { return count > 0 && (count == size_ || count == declared); });
+        if (level == counts.end()) {
+            level = std::find_if(counts.begin(), counts.end() - 1, [](std::int64_t count) { return count > 1; });
+        }
+        return level - counts.begin();
+    }
+
+    /// Gives the rows that are no repeats to the sink, and how many were left out of each of the page's counts.
+    std::vector<std::int64_t> pass_rows(Page& page) {
+        std::vector<std::int64_t> dropped;
         while (std::optional<wsdl::Rows> rows = reader_.next(page)) {
             if (!overlap_) {
                 overlap_.emplace(options_, reader_.schema());
                 sink_.begin(reader_.schema());
             }
-            const bool starts_page = outcome.rows == 0;
-            outcome.rows += static_cast<std::int64_t>(rows->batch.rows());
-            overlap_->apply(*rows, starts_page, tally_.total().has_value());
-            outcome.fresh += static_cast<std::int64_t>(rows->batch.rows());
+            const std::size_t repeats = overlap_->apply(*rows, dropped.empty(), tally_.total().has_value());
+            dropped.resize(page.counts().size());
+            for (std::size_t level = 0; level < rows->groups.size(); ++level) {
+                const RowList& starts = rows->groups[level];
+                const auto fresh = rows->batch.empty() ? starts.end() : std::ranges::lower_bound(starts, repeats);
+                dropped[level] += fresh - starts.begin();
+            }
+            dropped.back() += static_cast<std::int64_t>(repeats);
             in_sink_ = true;
             sink_.take(std::move(*rows));
             in_sink_ = false;
         }
+        dropped.resize(page.counts().size());
+        return dropped;
+    }
+
+    Outcome hand_over(Page& page) {
+        const std::vector<std::int64_t> dropped = pass_rows(page);
+        const std::vector<std::int64_t>& counts = page.counts();
         const std::vector<std::optional<std::string>>& values = page.values();
+        if (!level_ && counts[0] > 0) {
+            level_ = paged_level(counts, values[Total]);
+        }
+        const std::size_t level = std::min(level_.value_or(0), counts.size() - 1);
+        Outcome outcome{.rows = counts[level], .fresh = counts[level] - dropped[level]};
+        repeats_ += dropped[level];
+        largest_page_ = std::max(largest_page_, outcome.rows);
+        pages_with_no_new_rows_ = counts.back() > dropped.back() ? 0 : pages_with_no_new_rows_ + 1;
+        if (pages_with_no_new_rows_ > most_pages_with_no_new_rows && !(outcome.fresh > 0 && tally_.owes(pages_))) {
+            throw Error(fmt::format("{} pages in a row have brought no new rows", most_pages_with_no_new_rows));
+        }
         tally_.add_page(outcome.fresh, values[Total], values[PageCount]);
         if (tally_.total()) {
             sink_.expect(*tally_.total());
@@ -219,7 +261,10 @@ private:
                 throw Error(fmt::format("page {} says that more follow, but gives no cursor", pages_));
             }
             changes = page.cursor != cursor_;
-            if (page.fresh == 0 && ((pages_ == 2 && page.rows > 1) || (!changes && page.last == false))) {
+            // A whole page of one cursor value hides the rows behind it.
+            const bool stuck =
+                !changes && (page.last == false || (page.rows > 1 && page.rows == largest_page_ && !tally_.has_all()));
+            if (page.fresh == 0 && ((pages_ == 2 && page.rows > 1) || stuck)) {
                 refuse_repeat(options_.cursor);
             }
             if (!changes && page.fresh == 0) {
@@ -274,31 +319,38 @@ private:
         try {
             return read_at(walk.position, walk.stride);
         } catch (const Error& error) {
-            const bool after_short = walk.last_rows > 0 && walk.last_rows < size_;
-            const bool refused = blames_request(error) || (had_full_page_ && dynamic_cast<const SoapFault*>(&error));
-            const bool owed = tally_.owes(page_index(walk.next_whole));
-            if (in_sink_ || !refused || !(after_short || tally_.has_all()) || (owed && !walk.probing())) {
+            if (in_sink_ || !is_refusal(error) || is_named_end(error)) {
                 throw;
             }
-            if (walk.probing() && (owed || blames_request(error))) {
+            const bool owed = tally_.owes(page_index(walk.next_whole));
+            if (!owed && (tally_.has_all() || (walk.empty_pages > 0 && !walk.refused))) {
+                return std::nullopt;
+            }
+            if (walk.probing() && !walk.any_offset && (owed || blames_position(error))) {
                 return Outcome{.refused = true};
             }
-            if (!tally_.has_all()) {
-                service_.log().warning(fmt::format("this is taken for the end of the result: {}", error.what()));
+            if (owed || pages_ == 0) {
+                throw;
             }
+            if (!walk.after_short || !blames_position(error)) {
+                throw Error(fmt::format("{}; if this marks the end, name it with --page-end", error.what()));
+            }
+            service_.log().warning(fmt::format("this is taken for the end of the result: {}", error.what()));
             return std::nullopt;
         }
     }
 
     void step_past_rows(Walk& walk, const Outcome& page) {
         const bool is_short = by_offset() && page.rows < size_;
+        walk.after_short = page.rows < size_ && page.rows != walk.last_rows;
+        walk.any_offset = walk.any_offset || walk.probing();
         // Two short pages of one size show a cap, which is worth guessing with.
         walk.stride = !is_short ? whole_step() : page.rows == walk.last_rows ? page.rows : 0;
         walk.next_whole = walk.position + (by_offset() ? std::max(size_, page.fresh) : 1);
         walk.position = is_short ? walk.position + page.rows : walk.next_whole;
         walk.last_rows = page.rows;
         walk.empty_pages = 0;
-        had_full_page_ = had_full_page_ || page.rows >= size_;
+        walk.refused = false;
     }
 
     /// After a page with nothing new. False if that is the end.
@@ -309,11 +361,15 @@ private:
         const bool wants_whole_pages = walk.probing() && (page.rows > 0 || page.refused);
         walk.next_whole += walk.probing() ? 0 : whole_step();
         walk.position = walk.next_whole;
-        walk.stride = whole_step();
         const std::int64_t index = page_index(walk.position);
+        const bool goes_on = page.last == false || tally_.owes(index) || wants_whole_pages;
+        // With nothing declared, a filter may have emptied this page, so one more is tried.
+        const bool in_doubt =
+            page.rows == 0 && !page.last && !tally_.knows_end() && (walk.empty_pages == 0 || walk.refused);
+        walk.stride = goes_on ? whole_step() : 0;
+        walk.refused = page.refused;
         const int most = tally_.lies_past(index, size_) ? most_empty_pages_past_range : most_empty_pages;
-        return (page.last == false || tally_.owes(index) || wants_whole_pages) && whole_step() > 0 &&
-               ++walk.empty_pages <= most;
+        return (goes_on || in_doubt) && whole_step() > 0 && ++walk.empty_pages <= most;
     }
 
     void follow_positions() {
@@ -340,9 +396,12 @@ private:
     Tally tally_;
     std::optional<OverlapFilter> overlap_; ///< from the first rows on
     std::int64_t size_;                    ///< of a whole page
+    std::optional<std::size_t> level_;     ///< see paged_level
+    std::int64_t largest_page_ = 0;
     std::int64_t pages_ = 0;
+    std::int64_t pages_with_no_new_rows_ = 0;
+    std::int64_t repeats_ = 0;
     std::string cursor_;
-    bool had_full_page_ = false;
     bool in_sink_ = false;
     std::deque<std::shared_ptr<Flight>> flights_; ///< one for each of calls_
     std::atomic<unsigned> landings_ = 0;

@@ -1,6 +1,7 @@
 #include "gateway/call/reply_reader.hpp"
 
 #include "engine/base/text.hpp"
+#include "gateway/call/refusal.hpp"
 #include "gateway/soap/reply.hpp"
 #include "wsdl/reply/large_reply.hpp"
 #include "wsdl/reply/layout.hpp"
@@ -56,12 +57,26 @@ struct Page::State {
     std::optional<wsdl::Reply> reply; ///< until it is decoded
     std::optional<Decoded> decoded;   ///< until it is handed over
     std::vector<std::optional<std::string>> values;
+    std::vector<std::int64_t> counts{0};
 
     std::optional<wsdl::LargeReply> large;
     std::function<Decoded(std::size_t)> decode_slice;
     std::size_t slices = 0;
     std::size_t slices_started = 0;
     std::deque<std::future<Decoded>> in_work; ///< last, so that its threads end before the rest goes
+
+    void note(Decoded& part) {
+        for (std::size_t index = 0; index < part.values.size(); ++index) {
+            if (part.values[index]) {
+                values[index] = std::move(part.values[index]);
+            }
+        }
+        counts.resize(part.rows.groups.size() + 1);
+        for (std::size_t level = 0; level < part.rows.groups.size(); ++level) {
+            counts[level] += std::ssize(part.rows.groups[level]);
+        }
+        counts.back() += static_cast<std::int64_t>(part.rows.batch.rows());
+    }
 
     std::optional<Decoded> take() {
         while (slices_started < slices && in_work.size() < slices_in_work) {
@@ -82,6 +97,10 @@ Page::~Page() = default;
 
 const std::vector<std::optional<std::string>>& Page::values() const {
     return state_->values;
+}
+
+const std::vector<std::int64_t>& Page::counts() const {
+    return state_->counts;
 }
 
 ReplyReader::ReplyReader(const SoapService& service, std::vector<WatchedValue> watched,
@@ -134,6 +153,11 @@ std::shared_ptr<const ReplyReader::Decoding> ReplyReader::settled() const {
 
 bool ReplyReader::is_settled() const {
     return settled() != nullptr;
+}
+
+bool ReplyReader::gives_list() const {
+    const auto decoding = is_settled() ? settled() : provisional_;
+    return !decoding || decoding->layout.gives_list();
 }
 
 std::shared_ptr<const ReplyReader::Decoding>
@@ -224,10 +248,9 @@ std::optional<wsdl::Rows> ReplyReader::next(Page& page) {
     }
     while (std::optional<Decoded> decoded = state.take()) {
         service_.cancellation().check();
-        for (std::size_t index = 0; index < decoded->values.size(); ++index) {
-            if (decoded->values[index]) {
-                state.values[index] = std::move(decoded->values[index]);
-            }
+        state.note(*decoded);
+        if (const std::string& errors = decoded->rows.errors; reports_failure(errors)) {
+            throw SoapFault("the reply lists an error instead of rows: " + one_line(errors), "", errors, "");
         }
         if (!decoded->rows.batch.empty()) {
             return std::move(decoded->rows);

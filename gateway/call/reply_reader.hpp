@@ -26,6 +26,8 @@ public:
 
     /// The watched values, in their order. They are complete once all rows are read.
     const std::vector<std::optional<std::string>>& values() const;
+    /// How many items it has held so far in each list around the rows, outermost first, and then how many rows.
+    const std::vector<std::int64_t>& counts() const;
 
 private:
     friend class ReplyReader;
@@ -49,9 +51,11 @@ public:
 
     // The rest is for one thread, which takes the pages in order.
 
-    /// The page's next rows, never none; nothing at its end.
+    /// The page's next rows, never none; nothing at its end. Throws SoapFault if it lists errors instead.
     std::optional<wsdl::Rows> next(Page& page);
     bool is_settled() const;
+    /// Whether a reply with no rows is an empty list, and not a missing record.
+    bool gives_list() const;
     /// Settles the layout with what is known now.
     const Schema& schema();
     /// Which element is the row. Settles the layout too.

@@ -1,6 +1,7 @@
 #include "gateway/call/service.hpp"
 
 #include "engine/base/text.hpp"
+#include "gateway/call/refusal.hpp"
 #include "gateway/http/url.hpp"
 #include "gateway/soap/reply.hpp"
 #include "wsdl/reply/survey.hpp"
@@ -27,8 +28,16 @@ bool has_credentials(const CallOptions& options) {
            !options.session.operation.empty();
 }
 
-bool holds_any(std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return text.find(word) != text.npos; });
+std::string without_secrets(std::string text, const std::vector<std::string_view>& secrets) {
+    // A shorter one would match ordinary words.
+    constexpr std::size_t shortest = 4;
+    for (const std::string_view secret : secrets) {
+        for (std::size_t at = 0; secret.size() >= shortest && (at = text.find(secret, at)) != text.npos;
+             at += mask.size()) {
+            text.replace(at, secret.size(), mask);
+        }
+    }
+    return text;
 }
 
 } // namespace
@@ -124,7 +133,8 @@ SoapService::Session SoapService::session() const {
 
 SoapService::Session SoapService::open_session(int number) {
     const SessionOptions& options = options_.session;
-    SoapReply answer = send({login_, to_arguments(options.arguments), true}, {}).wait();
+    SoapCall call = send({login_, to_arguments(options.arguments), true}, {});
+    SoapReply answer = wait_for(call, {});
     if (options.value.empty() && options.endpoint.empty()) {
         return {number};
     }
@@ -155,21 +165,26 @@ void SoapService::log_in() {
     }
 }
 
+/// A fault may quote the request, passwords included.
+SoapReply SoapService::wait_for(SoapCall& call, const Session& session) const {
+    try {
+        return call.wait();
+    } catch (const SoapFault& fault) {
+        const SoapSettings& connection = options_.connection;
+        std::vector<std::string_view> secrets{session.id, connection.security.password, connection.http.password,
+                                              connection.http.token};
+        for (const auto* const arguments : {&options_.arguments, &options_.session.arguments}) {
+            for (const ArgumentOption& argument : *arguments) {
+                secrets.push_back(argument.secret);
+            }
+        }
+        throw SoapFault(without_secrets(fault.what(), secrets), fault.code, fault.text, fault.detail);
+    }
+}
+
 bool SoapService::means_expiry(const Error& error) const {
-    if (!login_) {
-        return false;
-    }
-    if (const std::string& text = options_.session.expired; !text.empty()) {
-        return holds_any(ascii_lower(error.what()), {ascii_lower(text)});
-    }
-    if (const auto* const fault = dynamic_cast<const SoapFault*>(&error)) {
-        const std::string said = ascii_lower(fault->code + " " + fault->text);
-        return holds_any(said, {"not logged in", "no_session"}) ||
-               (holds_any(said, {"session", "token"}) &&
-                holds_any(said, {"expire", "invalid", "timed out", "timed_out", "timeout", "not valid", "not found"}));
-    }
-    const auto* const refusal = dynamic_cast<const HttpError*>(&error);
-    return refusal && refusal->status == 401;
+    const std::string& text = options_.session.expired;
+    return login_ && (text.empty() ? says_session_expired(error) : says(error, text));
 }
 
 SoapReply SoapService::call_in_new_session(const Invocation& invocation, int expired) {
@@ -186,7 +201,8 @@ SoapReply SoapService::call_in_new_session(const Invocation& invocation, int exp
             lock.unlock();
         }
         try {
-            return send(invocation, current).wait();
+            SoapCall call = send(invocation, current);
+            return wait_for(call, current);
         } catch (const Error& error) {
             if (!means_expiry(error) || logins == most_logins_for_a_call || resends == most_resends) {
                 throw;
@@ -199,15 +215,15 @@ SoapReply SoapService::call_in_new_session(const Invocation& invocation, int exp
 SoapService::Started SoapService::start(Invocation invocation) {
     const Session current = session();
     SoapCall started = send(invocation, current);
-    return {std::move(started), [this, kept = std::move(invocation), number = current.number](SoapCall& call) {
+    return {std::move(started), [this, kept = std::move(invocation), current](SoapCall& call) {
                 try {
-                    return call.wait();
+                    return wait_for(call, current);
                 } catch (const Error& error) {
                     if (!means_expiry(error)) {
                         throw;
                     }
                 }
-                return call_in_new_session(kept, number);
+                return call_in_new_session(kept, current.number);
             }};
 }
 

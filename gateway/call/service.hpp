@@ -65,6 +65,7 @@ private:
     Session session() const;
     Session open_session(int number);
     SoapReply call_in_new_session(const Invocation& invocation, int expired);
+    SoapReply wait_for(SoapCall& call, const Session& session) const;
     bool means_expiry(const Error& error) const;
     SoapRequest write(Invocation invocation, const Session& session) const;
     SoapCall send(const Invocation& invocation, const Session& session);

@@ -3,6 +3,7 @@
 #include "engine/base/log.hpp"
 #include "engine/base/text.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace lather {
@@ -26,6 +27,7 @@ void Tally::add_page(std::int64_t rows, const std::optional<std::string>& total,
         // One that counts this page's rows, or those that remain, fails this test.
         trusted_ = !options_.total.empty() || (total_ ? trusted_ && declared == total_ : *declared > rows_);
         total_ = declared;
+        highest_total_ = std::max(highest_total_, *declared);
     }
     if (const auto declared = count_in(page_count, options_.page_count, rows_ > 0)) {
         // A "pageCount" that equals the rows of the first page may well count those.
@@ -49,11 +51,19 @@ bool Tally::lies_past(std::int64_t page_index, std::int64_t page_size) const {
     return page_count_ ? page_index >= *page_count_ : trusted_ && page_index * page_size >= total_;
 }
 
-void Tally::check(const Log& log) const {
-    if (!total_ || has_all() || (rows_ > *total_ && !trusted_)) {
+void Tally::check(const Log& log, std::int64_t repeats) const {
+    // A row deleted behind the reader moves another past it, and the count still comes out right.
+    const bool shifted = has_all() && highest_total_ > rows_ && options_.next_cursor.empty();
+    if (!shifted && (!total_ || has_all() || (rows_ > *total_ && !trusted_))) {
         return;
     }
-    const std::string mismatch = fmt::format("the service declares {} rows, but {} came", *total_, rows_);
+    std::string mismatch =
+        shifted ? fmt::format("the total fell from {} to {} during the read, so rows may have been passed over",
+                              highest_total_, rows_)
+                : fmt::format("the service declares {} rows, but {} came", *total_, rows_);
+    if (rows_ + repeats == total_ && repeats > 0) {
+        mismatch += fmt::format(", and {} that looked like repeats: if they are not, say to keep them", repeats);
+    }
     const bool guessed = options_.total.empty();
     if (guessed && !options_.is_paged()) {
         log.warning(mismatch + ": the rest may need paging");

@@ -16,6 +16,8 @@ public:
                   const std::optional<std::string>& page_count);
 
     const std::optional<std::int64_t>& total() const { return total_; }
+    /// Whether the service has said where the result ends.
+    bool knows_end() const { return page_count_ || has_all(); }
     /// Whether exactly the declared rows have come.
     bool has_all() const { return total_ == rows_; }
     /// Whether there is no need to ask for more, after this many numbered pages.
@@ -25,13 +27,15 @@ public:
     /// Whether that page should hold no rows.
     bool lies_past(std::int64_t page_index, std::int64_t page_size) const;
     /// At the end. Throws Error, or warns, if the rows miss the total.
-    void check(const Log& log) const;
+    /// `repeats` were dropped, and may explain it.
+    void check(const Log& log, std::int64_t repeats) const;
 
 private:
     const PagingOptions& options_;
     std::int64_t rows_ = 0;
     std::optional<std::int64_t> total_;
     std::optional<std::int64_t> page_count_;
+    std::int64_t highest_total_ = 0;
     bool trusted_ = false;
 };
 

@@ -158,7 +158,7 @@ void RowCalls::deliver(const Batch& input, Page& page, Context& context) {
     for (bool answered = false;; answered = true) {
         std::optional<std::optional<wsdl::Rows>> next = or_reject(input, context, [&] { return reader_->next(page); });
         if (!next || !*next) {
-            if (next && !answered && plan_.keep_unanswered && plan_.pass_input) {
+            if (next && !answered && keeps_unanswered()) {
                 unanswered_.push_back(input);
                 pass_unanswered(context);
             }
@@ -206,6 +206,11 @@ void RowCalls::deliver_paired(const Batch& input, Page& page, Context& context) 
     }
 }
 
+/// An empty list is no rows, but a lookup that finds no record does not take the row with it.
+bool RowCalls::keeps_unanswered() const {
+    return plan_.pass_input && (plan_.keep_unanswered || (plan_.keep_without_record && !reader_->gives_list()));
+}
+
 void RowCalls::pass_unanswered(Context& context) {
     if (unanswered_.empty() || (!reply_schema_ && unanswered_.size() < most_unanswered_waiting)) {
         return;
@@ -221,7 +226,7 @@ const Schema& RowCalls::reply_schema(Context& context) {
     if (!reply_schema_) {
         Schema output = plan_.pass_input ? input_ : Schema();
         for (Field field : reply_schema_.emplace(reader_->schema())) {
-            field.nullable = field.nullable || plan_.keep_unanswered;
+            field.nullable = field.nullable || keeps_unanswered();
             output.add(std::move(field));
         }
         context.announce_output(std::move(output));

@@ -19,8 +19,9 @@ struct RowCallPlan {
     CallOptions call;
     std::vector<FieldArgument> arguments;
     std::size_t group_size = 1;
-    bool pass_input = true;       ///< in a group, the reply's rows pair with the input's by position
-    bool keep_unanswered = false; ///< whether a reply with no rows still passes its input on
+    bool pass_input = true;           ///< in a group, the reply's rows pair with the input's by position
+    bool keep_unanswered = false;     ///< whether a reply with no rows still passes its input on
+    bool keep_without_record = false; ///< likewise, but only where the result is no list
     bool trim_text = false;
 };
 
@@ -43,6 +44,7 @@ private:
     void deliver_oldest(Context& context);
     void deliver(const Batch& input, Page& page, Context& context);
     void deliver_paired(const Batch& input, Page& page, Context& context);
+    bool keeps_unanswered() const;
     void pass_unanswered(Context& context);
     const Schema& reply_schema(Context& context);
     void reject_all(const Batch& input, const Error& error, Context& context) const;

@@ -30,7 +30,7 @@ struct Options {
         spec.flag(
             "pair_by_position", pair_by_position,
             "Says that a group's reply has a row for each row, in order. Only then does a group keep its fields.");
-        spec.flag("keep_unanswered", keep_unanswered, "Passes a row on, with nulls, when its reply has no rows.");
+        spec.flag("keep_unanswered", keep_unanswered, "Passes a row on, with nulls, when its reply is an empty list.");
     }
 };
 
@@ -38,7 +38,8 @@ RowCallPlan plan_of(const Options& options, const Binding& binding) {
     RowCallPlan plan{.call = options.call,
                      .group_size = static_cast<std::size_t>(std::max(options.group_size, 1)),
                      .pass_input = options.pass_input && (options.group_size <= 1 || options.pair_by_position),
-                     .keep_unanswered = options.keep_unanswered};
+                     .keep_unanswered = options.keep_unanswered,
+                     .keep_without_record = true};
     for (const Options::FieldOption& each : options.fields) {
         plan.arguments.push_back(
             {wsdl::Path::parse(each.path.empty() ? each.field : each.path), binding.input().index_of(each.field)});
@@ -62,7 +63,8 @@ StepType soap_call_type() {
         .title = "SOAP call",
         .summary = "Calls an operation of any SOAP service for each row, or for each group of rows.",
         .notes =
-            "Each row of a reply gives one row. Calls run four at a time and keep their order; set `parallel` to 1 "
+            "Each row of a reply gives one row; where the result is one record and is missing, its fields are null. "
+            "Calls run four at a time and keep their order; set `parallel` to 1 "
             "where one call depends on the one before. When a call fails the step, up to three later ones may have "
             "been sent. A null leaves an optional value out, and makes a nillable "
             "one nil. A fault fails the rows of its call, with the fault's code as the error code. A group ends "

@@ -100,6 +100,27 @@ def test_errors_are_not_the_rows_and_are_pointed_out(read):
     assert done.rows == [{"id": 1, "name": None}] and "also lists errors" in done.stderr
 
 
+def test_a_small_record_with_a_list_of_plain_values_is_one_row(read):
+    assert read(elements("id", "name", "role*"), tags(id=7, name="n")).rows == [{"id": "7", "name": "n", "role": None}]
+
+
+def test_errors_in_place_of_rows_are_no_empty_list(read):
+    output = element("errors", element("error*", elements("text"))) + ROWS
+    assert "Access denied" in read(output, tags(errors={"error": {"text": "Access denied"}}), expect=1).stderr
+    assert read(output, tags(errors={"error": {"text": "No records found"}})).rows == []
+    assert read(output, tags(errors={"error": ""})).rows == []
+
+
+def test_errors_are_the_rows_where_they_are_asked_for(service, call):
+    service.offer({"listErrors": ("", elements("total int") + element("error*", elements("text")))})
+    service.answer = tags(total=2, error=[{"text": "a"}, {"text": "b"}])
+    assert call("listErrors").rows == [{"text": "a"}, {"text": "b"}]
+
+
+def test_a_date_that_comes_as_a_midnight_elsewhere_is_that_day(read):
+    assert read(elements("v date"), tags(v="2024-01-31T00:00:00+08:00")).rows == [{"v": "2024-01-31"}]
+
+
 def test_subtypes_attributes_and_recursion(read):
     age = '<xs:attribute name="age" type="xs:int"/>'
     types = (complex_type("Pet", elements("name", "mother? t:Pet"), attributes=age)

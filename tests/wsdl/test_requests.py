@@ -102,3 +102,11 @@ def test_arguments_fill_a_given_envelope(service, call, tmp_path):
     assert (request.all("v"), request.body.get("k"), request["H"]) == (["<&>", "old\r"], "2", "h")
     assert request.headers["SOAPAction"] == '"urn:go"'
     assert "2 places for 'v'" in call(None, "--envelope", "e.xml", "-a", "v=1", expect=1).stderr
+
+
+@pytest.mark.parametrize("typed, sent", [("2024-01-31T10:00", "2024-01-31T10:00:00Z"),
+                                         ("2024-01-31T10:00:00+0800", "2024-01-31T02:00:00Z"),
+                                         ("2024-01-31T10:00:00-08:00", "2024-01-31T10:00:00-08:00"),
+                                         ("2024-01-31T10:00:00", "2024-01-31T10:00:00")])
+def test_times_are_spelled_as_xml_schema_wants(build, typed, sent):
+    assert build("at=" + typed, "day=2024-01-31")["at"] == sent

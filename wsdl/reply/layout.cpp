@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <functional>
 
 namespace lather::wsdl {
 namespace {
@@ -88,13 +89,24 @@ RowLayout::RowLayout(Survey survey, const RowOptions& options)
             add_chosen_column(choice);
         }
     }
-    if (options.rows.empty() && takes_all_) {
-        for (const Shape* const list : outer_lists(survey_.root())) {
-            if (list->seen && !list->is_within(rows) && !rows.is_within(*list)) {
+    for (const Shape* const list : outer_lists(survey_.root())) {
+        if (options.rows.empty() && !list->is_within(rows) && !rows.is_within(*list)) {
+            if (list->seen && takes_all_) {
                 lists_left_out_.push_back(list->path());
+            }
+            if (lists_errors(*list)) {
+                error_lists_.push_back(list);
             }
         }
     }
+    const bool nested = std::any_of(row_path_.begin(), row_path_.end() - 1, std::mem_fn(&Shape::repeated));
+    needs_fingerprints_ = options.expect_list && (nested || !takes_all_);
+}
+
+bool RowLayout::gives_list() const {
+    const bool unknown =
+        !row().declared || (row().open && (row().contents.empty() || row().contents[0]->members.empty()));
+    return unknown || std::ranges::any_of(row_path_, &Shape::repeated);
 }
 
 /// The usual rows, unless the chosen columns all lie elsewhere.

@@ -41,6 +41,12 @@ public:
     bool is_open() const { return open_; }
     /// The paths of lists that held values, and are not in the rows.
     const std::vector<std::string>& lists_left_out() const { return lists_left_out_; }
+    /// The lists in which a reply may report errors instead of rows.
+    const std::vector<const Shape*>& error_lists() const { return error_lists_; }
+    /// Whether any element from the root down to the row is a list, or may be for all that is known.
+    bool gives_list() const;
+    /// Whether the replies are pages, and their columns may not tell one row from another.
+    bool needs_fingerprints() const { return needs_fingerprints_; }
 
 private:
     Shape& rows_for(const RowOptions& options) const;
@@ -57,6 +63,8 @@ private:
     std::vector<Shape*> row_path_;
     std::vector<std::size_t> slot_levels_;
     std::vector<std::string> lists_left_out_;
+    std::vector<const Shape*> error_lists_;
+    bool needs_fingerprints_ = false;
     bool takes_all_ = false;
     bool open_ = false;
 };

@@ -4,6 +4,7 @@
 #include "wsdl/reply/survey.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace lather::wsdl {
@@ -12,30 +13,46 @@ namespace {
 /// More single values than this may make a record, of which a list beside them is only one field.
 constexpr std::size_t most_values_beside_list = 3;
 
-/// Whether a list, by its name or its wrapper's, reports on the call instead of answering it.
-bool is_diagnostic(const Shape& list) {
+/// Whether a list or a wrapper around it is named after one of these things, and the operation is not.
+bool is_named_after(const Shape& list, std::initializer_list<std::string> words) {
+    const Shape* root = &list;
+    while (root->parent) {
+        root = root->parent;
+    }
+    const std::string operation = ascii_lower(root->name);
     for (const Shape* shape = &list; shape->parent; shape = shape->parent) {
         const std::string name = ascii_lower(shape->name);
-        for (const std::string word : {"error", "warning", "fault", "notification", "statusdetail", "responsestatus"}) {
-            if (name.starts_with(word) || name.ends_with(word + "s") || name.ends_with("_" + word)) {
+        for (const std::string& word : words) {
+            if ((name.starts_with(word) || name.ends_with(word + "s") || name.ends_with("_" + word)) &&
+                operation.find(word) == std::string::npos && !name.ends_with("defaults")) {
                 return true;
             }
-        }
-        if (shape->name.ends_with("RETURN")) { // SAP's table of messages.
-            return true;
         }
     }
     return false;
 }
 
-/// Whether a value is one that results carry beside their rows.
-bool describes_result(const Shape& value) {
-    constexpr std::string_view words[] = {"total", "page",    "count",  "size",    "offset", "limit",   "done",
-                                          "more",  "next",    "cursor", "locator", "token",  "success", "message",
-                                          "error", "request", "result", "search",  "query",  "status",  "timestamp"};
+/// Whether a list reports on the call instead of answering it. RETURN is SAP's table of messages.
+bool is_diagnostic(const Shape& list) {
+    return lists_errors(list) || is_named_after(list, {"warning", "notification", "statusdetail", "responsestatus"}) ||
+           list.name.ends_with("RETURN") || list.parent->name.ends_with("RETURN");
+}
+
+bool has_word(const Shape& value, std::initializer_list<std::string_view> words) {
     const std::string name = ascii_lower(value.name);
     return std::ranges::any_of(words,
                                [&](std::string_view word) { return name.starts_with(word) || name.ends_with(word); });
+}
+
+bool describes_page(const Shape& value) {
+    return has_word(value, {"total", "page", "offset", "limit", "done", "more", "next", "cursor", "locator"});
+}
+
+/// Whether a value is one that results carry beside their rows.
+bool describes_result(const Shape& value) {
+    return describes_page(value) || value.name == "code" || value.name == "msg" ||
+           has_word(value, {"count", "size", "token", "success", "message", "error", "request", "result", "search",
+                            "query", "status", "timestamp"});
 }
 
 std::size_t declared_width(const Shape& list) {
@@ -55,7 +72,8 @@ bool is_field_of_record(const Shape& list) {
         }
     }
     const std::size_t width = list.declared && !list.open ? declared_width(list) : list.children.size();
-    return (has_values && is_diagnostic(list)) || (values > most_values_beside_list && values >= width);
+    const std::size_t most_values = list.text && !list.is_structure() ? 1 : most_values_beside_list;
+    return (has_values && is_diagnostic(list)) || (values > most_values && values >= width);
 }
 
 /// What the schema says comes first, so that the choice does not change with the data.
@@ -82,7 +100,38 @@ Shape& inside_wrappers(Shape& shape) {
     return is_value ? shape : inside_wrappers(only);
 }
 
+/// With no schema, a page of one row shows no list. The row is what lies inside the values about the result.
+/// A page with no row gets a stand-in that nothing matches.
+Shape& lone_row(Shape& shape) {
+    Shape* widest = nullptr;
+    std::vector<std::reference_wrapper<const Shape>> values;
+    for (const std::unique_ptr<Shape>& child : shape.children) {
+        if (child->is_structure()) {
+            widest = !widest || child->children.size() > widest->children.size() ? child.get() : widest;
+        } else if (child->text) {
+            values.emplace_back(*child);
+        }
+    }
+    const bool all_of_result = std::ranges::all_of(values, describes_result);
+    const bool any_of_page = std::ranges::any_of(values, describes_page);
+    const bool is_frame =
+        shape.parent ? values.empty() || (all_of_result && any_of_page) : all_of_result || (widest && any_of_page);
+    if (!is_frame) {
+        return inside_wrappers(shape);
+    }
+    if (widest) {
+        return lone_row(*widest);
+    }
+    Shape& none = shape.add(" ", false);
+    none.open = true;
+    return none;
+}
+
 } // namespace
+
+bool lists_errors(const Shape& list) {
+    return is_named_after(list, {"error", "fault"});
+}
 
 std::vector<Shape*> outer_lists(Shape& root) {
     std::vector<Shape*> lists = Survey::below(root, false);
@@ -96,7 +145,8 @@ Shape& choose_rows(Shape& root, bool expect_list) {
         std::erase_if(lists, [](const Shape* list) { return is_field_of_record(*list); });
     }
     if (lists.empty()) {
-        return inside_wrappers(root);
+        Shape& inner = inside_wrappers(root);
+        return expect_list && !inner.declared ? lone_row(root) : inner;
     }
     Shape* best = *std::ranges::max_element(lists, {}, [](const Shape* list) { return merit_of(*list); });
     // The items of a list may only be wrappers of another list of records.

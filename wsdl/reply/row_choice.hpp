@@ -9,6 +9,9 @@ namespace lather::wsdl {
 /// `expect_list` takes a list even where it looks like one field of a record.
 Shape& choose_rows(Shape& root, bool expect_list);
 
+/// Whether a list, by its name or its wrapper's, holds the call's errors.
+bool lists_errors(const Shape& list);
+
 /// The lists that lie in no other list.
 std::vector<Shape*> outer_lists(Shape& root);
 

@@ -2,10 +2,12 @@
 
 #include "engine/base/text.hpp"
 #include "engine/value/iso.hpp"
+#include "wsdl/reply/fingerprint.hpp"
 #include "wsdl/reply/json.hpp"
 #include "wsdl/reply/layout.hpp"
 #include "wsdl/xml/handles.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace lather::wsdl {
@@ -21,10 +23,12 @@ struct Cell {
     const char* text = nullptr; ///< set for an attribute, and for the usual element that holds nothing else
 };
 
-/// An xs:date may name a zone, but it is still that day.
-std::string_view without_zone(std::string_view date) {
+/// An xs:date may name a zone, but it is still that day. Some servers put a midnight before the zone.
+std::string_view without_zone(std::string_view date, const Shape& shape) {
     constexpr std::size_t size = std::string_view("2024-01-31").size();
-    const bool zoned = date.size() > size && (date[size] == 'Z' || date[size] == '+' || date[size] == '-');
+    const bool zoned = date.size() > size &&
+                       (date[size] == 'Z' || date[size] == '+' || date[size] == '-' ||
+                        (shape.text && shape.text->type == Type::Date && date.substr(size).starts_with("T00:00:00")));
     return zoned ? date.substr(0, size) : date;
 }
 
@@ -41,18 +45,42 @@ bool has_local_part(const char* qualified, const std::string& local) {
 class RowReader {
 public:
     RowReader(const RowLayout& layout, const Reply& reply, const Zone& zone)
-        : layout_(layout), reply_(reply), zone_(zone), builder_(layout.schema()), cells_(layout.slot_levels().size()) {}
+        : layout_(layout), reply_(reply), zone_(zone), builder_(layout.schema()), cells_(layout.slot_levels().size()),
+          starts_(layout.row_path().size()) {}
 
     Rows read() {
         // An operation with no result gives a row with no columns.
         if (!layout_.schema().empty() || !layout_.row().open) {
-            visit(reply_.root(), 0);
+            visit(reply_.root(), 0, 0);
         }
-        return {builder_.finish(), std::move(faults_)};
+        Rows rows{builder_.finish(), std::move(faults_)};
+        for (std::size_t level = 0; level + 1 < starts_.size(); ++level) {
+            if (layout_.row_path()[level]->repeated) {
+                rows.groups.push_back(std::move(starts_[level]));
+            }
+        }
+        if (layout_.needs_fingerprints()) {
+            rows.fingerprints = Batch({fingerprints_.finish()}, rows.batch.rows());
+        }
+        if (rows.batch.empty() && std::ranges::all_of(rows.groups, &RowList::empty)) {
+            rows.errors = listed_errors();
+        }
+        return rows;
     }
 
 private:
-    void visit(Element written, std::size_t level) {
+    std::string listed_errors() const {
+        std::string json;
+        for (const Shape* const list : layout_.error_lists()) {
+            if (const Element error = layout_.survey().last_element(reply_, *list); error && has_value(error)) {
+                append_json(json, reply_, nullptr, error, nullptr);
+            }
+        }
+        return json;
+    }
+
+    /// `around` is the fingerprint of the list items that the element lies in.
+    void visit(Element written, std::size_t level, std::uint64_t around) {
         const Element element = reply_.follow(written);
         const Shape& shape = *layout_.row_path()[level];
         const bool is_row = level + 1 == layout_.row_path().size();
@@ -71,9 +99,16 @@ private:
         if (is_row) {
             gather(shape, written, nullptr, layout_.takes_all());
             append_row();
+            if (layout_.needs_fingerprints()) {
+                fingerprints_.append(static_cast<std::int64_t>(fingerprint(around, reply_, element)));
+            }
             return;
         }
         const Shape& next = *layout_.row_path()[level + 1];
+        starts_[level].push_back(builder_.rows());
+        if (shape.repeated && layout_.needs_fingerprints()) {
+            around = fingerprint(around, reply_, element, next.name);
+        }
         if (has_slots) {
             gather(shape, written, &next, false);
         }
@@ -81,7 +116,7 @@ private:
         for (const Element child : xml::Elements(element)) {
             if (shape.find(xml::local_name(child), false) == &next && Reply::is_data(child)) {
                 found = true;
-                visit(child, level + 1);
+                visit(child, level + 1, around);
             }
         }
         if (!found) {
@@ -284,7 +319,7 @@ private:
         } else if (type == Type::Boolean) {
             column.append(iso::parse_boolean(text));
         } else {
-            Instant instant = iso::parse_instant(without_zone(text), zone_);
+            Instant instant = iso::parse_instant(without_zone(text, shape), zone_);
             instant.nanos = type == Type::Date ? 0 : instant.nanos;
             column.append(instant);
         }
@@ -297,6 +332,8 @@ private:
     Faults faults_;
     const Cell empty_cell_;
     std::vector<Cell> cells_;
+    std::vector<RowList> starts_; ///< for each level of the row's path
+    ColumnBuilder fingerprints_{Type::Integer};
     std::string scratch_;
 };
 

@@ -13,6 +13,12 @@ struct Rows {
     Batch batch;
     /// Of values that do not fit their columns, which hold nulls there, and of values that have no column.
     Faults faults;
+    /// For each list around the rows, outermost first: how many rows come before each of its items.
+    std::vector<RowList> groups;
+    /// A hash of each row of a page, where equal columns need not mean the same row. Else it has no column.
+    Batch fingerprints = Batch();
+    /// Where there are no rows: the errors that the reply lists instead, as JSON.
+    std::string errors;
 };
 
 /// Times with no offset are in `zone`. Throws Error if the reply lacks what the rows should lie in.

@@ -30,13 +30,13 @@ public:
 
     /// The text of the last element or attribute at that place. Nothing if it is absent or nil.
     std::optional<std::string> value(const Reply& reply, const Shape& place) const;
+    xml::Element last_element(const Reply& reply, const Shape& place) const;
 
 private:
     void observe(const Reply& reply, Shape& shape, xml::Element element, std::vector<xml::Element>& trail);
     void observe_type(Shape& shape, xml::Element element, const Marks& marks) const;
     Shape* shape_for(Shape& parent, xml::Element child) const;
     void observe_data_set(Shape& shape, xml::Element schema);
-    xml::Element last_element(const Reply& reply, const Shape& place) const;
 
     const Types* types_;
     std::unique_ptr<Shape> root_ = std::make_unique<Shape>();

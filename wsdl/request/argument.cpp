@@ -33,7 +33,12 @@ std::string spell_instant(Instant instant, std::string_view builtin, const Zone&
 std::string spell_typed_time(std::string_view text, const Scalar& scalar, const Zone& zone) {
     const Instant instant = iso::parse_instant(text, zone);
     const bool has_time = text.size() > 11 && text[10] == 'T';
-    const bool as_written = scalar.type == Type::Date ? !has_time && text.find(' ') == text.npos : has_time;
+    // ISO 8601 has more spellings than XML Schema: no seconds, a decimal comma, an offset with no colon.
+    const std::size_t sign = text.find_first_of("+-", 11);
+    const bool is_strict = text.size() >= 19 && text[16] == ':' && text.find_first_of(", ") == text.npos &&
+                           (sign == text.npos || text.size() - sign == std::string_view("+08:00").size());
+    const bool as_written =
+        scalar.type == Type::Date ? !has_time && text.find(' ') == text.npos : has_time && is_strict;
     return as_written ? std::string(text) : spell_instant(instant, scalar.builtin, zone);
 }
 

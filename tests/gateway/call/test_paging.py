@@ -70,7 +70,7 @@ def test_a_slow_page_does_not_hold_up_the_calls_after_it(fetch):
 def test_one_at_a_time_asks_for_nothing_ahead(fetch, service):
     fetch(lambda request: page(window(request, 20)), *BY_OFFSET, "--parallel", "1", "-a", "filter=f", "-a", "offset=99")
     assert [each.all("offset") + each.all("filter") for each in service.requests] == [
-        ["0", "f"], ["10", "f"], ["20", "f"]]
+        ["0", "f"], ["10", "f"], ["20", "f"], ["30", "f"]]
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -151,6 +151,17 @@ def test_a_refused_login_or_session_ends_the_call(service, call):
     assert "INVALID_SESSION_ID" in call("rows", *SESSION, env={"PW": "pw"}, expect=1).stderr and sessions.logins == 4
 
 
+def test_a_fault_that_quotes_a_secret(service, call):
+    Sessions(service, False)
+    service.answer = lambda request: fault(f"Wrong password {request['password']}")
+    assert "Wrong password ********" in call("rows", *SESSION, env={"PW": "s3cret"}, expect=1).stderr
+
+
+def test_a_password_in_a_url_is_not_saved(service, call, tmp_path):
+    done = call("get", "--endpoint", service.url.replace("//", "//me:s3cret@"), "--save", "saved.ktr", expect=1)
+    assert "--user" in done.stderr and "s3cret" not in done.stderr and not (tmp_path / "saved.ktr").exists()
+
+
 def test_a_login_may_name_the_endpoint(service, other, call):
     service.offer(GET | {"login": ("", elements("url"))})
     service.answer = tags(url=other.url)

@@ -12,6 +12,7 @@ OPERATIONS = {
     "list": (elements("offset int"), elements("total int") + element("item*", ITEM)),
     "get": (elements("id int", "note?", "at? dateTime", "day? date"), element("item*", ITEM)),
     "save": (elements("shop?") + element("items", element("item*", ITEM)), element("result*", elements("saved"))),
+    "find": (elements("id int"), element("item?", ITEM)),
     "ping": (elements("id int"), ""),
 }
 IDS = grid("in", {"n": "Integer"}, [[n] for n in range(1, 7)])
@@ -66,6 +67,12 @@ def test_calls_overlap_and_keep_their_order(service, run):
     service.answer = answer
     assert run(IDS, soap_call(service, "get", {"n": "id"})).rows["out"] == [
         [int(n), int(n), name] for n, name in ["1a", "2a", "2b", "4a", "5a", "5b"]]
+
+
+def test_a_lookup_that_finds_no_record_keeps_its_row(service, run):
+    service.answer = lambda request: tags(item=[{"id": 9}] * (request["id"] == "3"))
+    assert run(IDS, soap_call(service, "find", {"n": "id"})).rows["out"] == [
+        [n, 9 if n == 3 else None, None] for n in range(1, 7)]
 
 
 def test_unanswered_rows_may_be_kept(service, run):
