@@ -1,11 +1,8 @@
 #include "gateway/call/paging.hpp"
 
 #include "engine/base/text.hpp"
-#include "engine/value/iso.hpp"
-#include "gateway/call/overlap.hpp"
+#include "gateway/call/page_intake.hpp"
 #include "gateway/call/refusal.hpp"
-#include "gateway/call/reply_reader.hpp"
-#include "gateway/call/tally.hpp"
 #include "gateway/soap/ordered_calls.hpp"
 #include "gateway/soap/reply.hpp"
 #include "wsdl/request/request.hpp"
@@ -21,22 +18,6 @@ constexpr std::int64_t usual_page_size = 1000;
 /// How many empty pages in a row are followed while rows are still owed: within the declared range, and past it.
 constexpr int most_empty_pages = 100;
 constexpr int most_empty_pages_past_range = 3;
-/// A service that says for ever that more follows would otherwise never let go.
-constexpr int most_pages_with_no_new_rows = 1000;
-
-enum Watched : std::uint8_t { Total, PageCount, Cursor, Done, More };
-
-std::vector<WatchedValue> watched_values(const PagingOptions& options) {
-    const auto counter = [](const std::string& path, std::vector<std::string_view> usual) {
-        return path == "none" ? WatchedValue() : WatchedValue{path, std::move(usual)};
-    };
-    return {counter(options.total, {"totalrecords", "totalrows", "totalcount", "totalresults", "totalitems",
-                                    "totalelements", "totalsize", "totalnumentries", "total"}),
-            counter(options.page_count, {"totalpages", "pagecount"}),
-            {options.next_cursor},
-            {options.done},
-            {options.more}};
-}
 
 std::int64_t page_size(const PagingOptions& options) {
     return options.size == 0 && !options.limit.empty() ? usual_page_size : options.size;
@@ -75,15 +56,6 @@ Invocation page_at(const SoapService& service, const PagingOptions& options, std
     return invocation;
 }
 
-/// What one page brought. Where the rows lie in the records that the service pages by, it counts those.
-struct Outcome {
-    std::int64_t rows = 0;
-    std::int64_t fresh = 0; ///< those that repeat no earlier one
-    std::string cursor;
-    std::optional<bool> last; ///< if it says so itself
-    bool refused = false;
-};
-
 /// Where paging by offset or number stands. A short page is not taken for the last, since a service may cap its
 /// pages or filter rows out of them: the offset right after it is probed, and then that of the next whole page.
 struct Walk {
@@ -94,6 +66,8 @@ struct Walk {
     int empty_pages = 0;
     bool after_short = false; ///< that page was short, and not by a cap
     bool any_offset = false;  ///< the service has answered one within a whole page
+    bool promised = false;    ///< the last page said that more follow
+    bool in_doubt = false;    ///< the result seems over, and this page is only to make sure
     bool refused = false;     ///< the last page was
 
     bool probing() const { return position != next_whole; }
@@ -121,9 +95,9 @@ struct Landing {
 class Pager {
 public:
     Pager(SoapService& service, const PagingOptions& options, RowSink& sink)
-        : service_(service), options_(options), sink_(sink),
+        : service_(service), options_(options),
           next_operation_(options.next_operation.empty() ? nullptr : &service.sibling(options.next_operation)),
-          reader_(service, watched_values(options), next_operation_), tally_(options), size_(page_size(options)) {}
+          intake_(service, options, next_operation_, sink), size_(page_size(options)) {}
 
     void run() {
         service_.log_in();
@@ -134,10 +108,7 @@ public:
             follow_pages();
         }
         calls_.clear();
-        if (!overlap_) {
-            sink_.begin(reader_.schema());
-        }
-        tally_.check(service_.log(), repeats_);
+        intake_.finish();
     }
 
 private:
@@ -151,10 +122,11 @@ private:
         }
     }
 
-    bool is_named_end(const Error& error) const { return !in_sink_ && says(error, options_.end_fault); }
+    bool is_named_end(const Error& error) const { return !intake_.in_sink() && says(error, options_.end_fault); }
 
     void launch(std::int64_t position, bool may_retry) {
-        Invocation invocation = page_at(service_, options_, position, cursor_, pages_ > 0 ? next_operation_ : nullptr);
+        Invocation invocation =
+            page_at(service_, options_, position, cursor_, intake_.pages() > 0 ? next_operation_ : nullptr);
         invocation.safe = invocation.safe && may_retry;
         const wsdl::Operation* const operation = invocation.operation;
         SoapService::Started started = service_.start(std::move(invocation));
@@ -163,89 +135,26 @@ private:
             const Landing landing{*flight, landings_};
             return wait(call);
         };
-        calls_.add(std::move(started.call), reader_.opener(finish, operation));
+        calls_.add(std::move(started.call), intake_.reader().opener(finish, operation));
     }
 
     /// Hands over the rows of the oldest call.
-    Outcome read_next() {
+    PageOutcome read_next() {
         flights_.pop_front();
         try {
             Page page = calls_.next();
-            Outcome outcome = hand_over(page);
-            ++pages_;
-            return outcome;
+            return intake_.take(page, size_);
         } catch (Error& error) {
-            if (options_.is_paged() && !in_sink_) {
-                error.add_context(fmt::format("page {}", pages_ + 1));
+            if (options_.is_paged() && !intake_.in_sink()) {
+                error.add_context(fmt::format("page {}", intake_.pages() + 1));
             }
             throw;
         }
     }
 
-    /// Which of a page's counts the service goes by: that of the rows, or of a list around them.
-    std::size_t paged_level(const std::vector<std::int64_t>& counts, const std::optional<std::string>& total) const {
-        const std::int64_t declared = parse_whole_number(total.value_or("")).value_or(0);
-        auto level = std::ranges::find_if(
-            counts, [&](std::int64_t count) { return count > 0 && (count == size_ || count == declared); });
-        if (level == counts.end()) {
-            level = std::find_if(counts.begin(), counts.end() - 1, [](std::int64_t count) { return count > 1; });
-        }
-        return level - counts.begin();
-    }
-
-    /// Gives the rows that are no repeats to the sink, and how many were left out of each of the page's counts.
-    std::vector<std::int64_t> pass_rows(Page& page) {
-        std::vector<std::int64_t> dropped;
-        while (std::optional<wsdl::Rows> rows = reader_.next(page)) {
-            if (!overlap_) {
-                overlap_.emplace(options_, reader_.schema());
-                sink_.begin(reader_.schema());
-            }
-            const std::size_t repeats = overlap_->apply(*rows, dropped.empty(), tally_.total().has_value());
-            dropped.resize(page.counts().size());
-            for (std::size_t level = 0; level < rows->groups.size(); ++level) {
-                const RowList& starts = rows->groups[level];
-                const auto fresh = rows->batch.empty() ? starts.end() : std::ranges::lower_bound(starts, repeats);
-                dropped[level] += fresh - starts.begin();
-            }
-            dropped.back() += static_cast<std::int64_t>(repeats);
-            in_sink_ = true;
-            sink_.take(std::move(*rows));
-            in_sink_ = false;
-        }
-        dropped.resize(page.counts().size());
-        return dropped;
-    }
-
-    Outcome hand_over(Page& page) {
-        const std::vector<std::int64_t> dropped = pass_rows(page);
-        const std::vector<std::int64_t>& counts = page.counts();
-        const std::vector<std::optional<std::string>>& values = page.values();
-        if (!level_ && counts[0] > 0) {
-            level_ = paged_level(counts, values[Total]);
-        }
-        const std::size_t level = std::min(level_.value_or(0), counts.size() - 1);
-        Outcome outcome{.rows = counts[level], .fresh = counts[level] - dropped[level]};
-        repeats_ += dropped[level];
-        largest_page_ = std::max(largest_page_, outcome.rows);
-        pages_with_no_new_rows_ = counts.back() > dropped.back() ? 0 : pages_with_no_new_rows_ + 1;
-        if (pages_with_no_new_rows_ > most_pages_with_no_new_rows && !(outcome.fresh > 0 && tally_.owes(pages_))) {
-            throw Error(fmt::format("{} pages in a row have brought no new rows", most_pages_with_no_new_rows));
-        }
-        tally_.add_page(outcome.fresh, values[Total], values[PageCount]);
-        if (tally_.total()) {
-            sink_.expect(*tally_.total());
-        }
-        outcome.cursor = trimmed(values[Cursor].value_or("")).empty() ? "" : *values[Cursor];
-        if (values[Done] || values[More]) {
-            outcome.last = values[Done] ? iso::parse_boolean(*values[Done]) : !iso::parse_boolean(*values[More]);
-        }
-        return outcome;
-    }
-
     [[noreturn]] void refuse_repeat(const std::string& argument) const {
-        throw Error(
-            fmt::format("page {} repeats the page before: does the service take {}?", pages_, in_quotes(argument)));
+        throw Error(fmt::format("page {} repeats the page before: does the service take {}?", intake_.pages(),
+                                in_quotes(argument)));
     }
 
     void follow_cursor() {
@@ -253,25 +162,26 @@ private:
         // A cursor that stays the same moves on the server, so a retry could skip a page.
         for (bool changes = true;;) {
             launch(0, changes);
-            const Outcome page = read_next();
+            const PageOutcome page = read_next();
             if (page.last == true || (page.cursor.empty() && !page.last)) {
                 return;
             }
             if (page.cursor.empty()) {
-                throw Error(fmt::format("page {} says that more follow, but gives no cursor", pages_));
+                throw Error(fmt::format("page {} says that more follow, but gives no cursor", intake_.pages()));
             }
             changes = page.cursor != cursor_;
             // A whole page of one cursor value hides the rows behind it.
             const bool stuck =
-                !changes && (page.last == false || (page.rows > 1 && page.rows == largest_page_ && !tally_.has_all()));
-            if (page.fresh == 0 && ((pages_ == 2 && page.rows > 1) || stuck)) {
+                !changes &&
+                (page.last == false || (page.rows > 1 && page.rows == intake_.largest_page() && !tally_.has_all()));
+            if (page.fresh == 0 && ((intake_.pages() == 2 && page.rows > 1) || stuck)) {
                 refuse_repeat(options_.cursor);
             }
             if (!changes && page.fresh == 0) {
                 return;
             }
             if (changes && !used.insert(page.cursor).second) {
-                throw Error(fmt::format("page {} gives the cursor of an earlier page", pages_));
+                throw Error(fmt::format("page {} gives the cursor of an earlier page", intake_.pages()));
             }
             cursor_ = page.cursor;
         }
@@ -285,7 +195,7 @@ private:
     std::int64_t whole_step() const { return by_offset() ? size_ : 1; }
 
     /// Asks for the page at `position` and, guessing that they lie `stride` apart, for those after it.
-    Outcome read_at(std::int64_t position, std::int64_t stride) {
+    PageOutcome read_at(std::int64_t position, std::int64_t stride) {
         if (flights_.empty() || flights_.front()->position != position) {
             calls_.clear();
             flights_.clear();
@@ -315,21 +225,24 @@ private:
 
     /// Some services refuse a position that they do not have, instead of giving an empty page.
     /// Nothing if such a refusal ends the result.
-    std::optional<Outcome> try_page(const Walk& walk) {
+    std::optional<PageOutcome> try_page(const Walk& walk) {
         try {
             return read_at(walk.position, walk.stride);
         } catch (const Error& error) {
-            if (in_sink_ || !is_refusal(error) || is_named_end(error)) {
-                throw;
-            }
-            const bool owed = tally_.owes(page_index(walk.next_whole));
-            if (!owed && (tally_.has_all() || (walk.empty_pages > 0 && !walk.refused))) {
+            if (walk.in_doubt && (is_refusal(error) || dynamic_cast<const HttpError*>(&error))) {
                 return std::nullopt;
             }
-            if (walk.probing() && !walk.any_offset && (owed || blames_position(error))) {
-                return Outcome{.refused = true};
+            if (intake_.in_sink() || !is_refusal(error) || is_named_end(error)) {
+                throw;
             }
-            if (owed || pages_ == 0) {
+            const bool owed = walk.promised || tally_.owes(page_index(walk.next_whole));
+            if (!owed && tally_.has_all()) {
+                return std::nullopt;
+            }
+            if (walk.probing() && !walk.any_offset && (tally_.total() || blames_position(error))) {
+                return PageOutcome{.refused = true};
+            }
+            if (owed || intake_.pages() == 0) {
                 throw;
             }
             if (!walk.after_short || !blames_position(error)) {
@@ -340,7 +253,7 @@ private:
         }
     }
 
-    void step_past_rows(Walk& walk, const Outcome& page) {
+    void step_past_rows(Walk& walk, const PageOutcome& page) {
         const bool is_short = by_offset() && page.rows < size_;
         walk.after_short = page.rows < size_ && page.rows != walk.last_rows;
         walk.any_offset = walk.any_offset || walk.probing();
@@ -350,12 +263,13 @@ private:
         walk.position = is_short ? walk.position + page.rows : walk.next_whole;
         walk.last_rows = page.rows;
         walk.empty_pages = 0;
-        walk.refused = false;
+        walk.refused = walk.in_doubt = false;
     }
 
     /// After a page with nothing new. False if that is the end.
-    bool step_past_nothing(Walk& walk, const Outcome& page) const {
-        if (pages_ == 2 && page.rows > 0 && page.rows == walk.last_rows && page.rows >= size_) {
+    bool step_past_nothing(Walk& walk, const PageOutcome& page) const {
+        if (intake_.pages() == 2 && page.rows > 0 && page.rows == walk.last_rows && page.rows >= size_ &&
+            !tally_.has_all()) {
             refuse_repeat(by_offset() ? options_.offset : options_.number);
         }
         const bool wants_whole_pages = walk.probing() && (page.rows > 0 || page.refused);
@@ -364,22 +278,33 @@ private:
         const std::int64_t index = page_index(walk.position);
         const bool goes_on = page.last == false || tally_.owes(index) || wants_whole_pages;
         // With nothing declared, a filter may have emptied this page, so one more is tried.
-        const bool in_doubt =
-            page.rows == 0 && !page.last && !tally_.knows_end() && (walk.empty_pages == 0 || walk.refused);
+        walk.in_doubt = !goes_on && page.rows == 0 && !tally_.knows_end() && (walk.empty_pages == 0 || walk.refused);
         walk.stride = goes_on ? whole_step() : 0;
         walk.refused = page.refused;
         const int most = tally_.lies_past(index, size_) ? most_empty_pages_past_range : most_empty_pages;
-        return (goes_on || in_doubt) && whole_step() > 0 && ++walk.empty_pages <= most;
+        return (goes_on || walk.in_doubt) && whole_step() > 0 && ++walk.empty_pages <= most;
+    }
+
+    /// The last of the declared pages was empty, as it is where they are numbered from 0.
+    void refuse_page_zero() {
+        const Walk zero{.in_doubt = true};
+        if (const std::optional<PageOutcome> page = try_page(zero); page && page->fresh > 0) {
+            throw Error("page 0 has rows too, so the pages are numbered from 0: give --page-first 0");
+        }
     }
 
     void follow_positions() {
         Walk walk{.position = first_position(options_), .next_whole = first_position(options_)};
-        while (const std::optional<Outcome> page = try_page(walk)) {
+        while (const std::optional<PageOutcome> page = try_page(walk)) {
             cursor_ = page->cursor.empty() ? cursor_ : page->cursor;
             size_ = page_size(options_) > 0 ? size_ : std::max(size_, page->rows);
             if (page->last == true || tally_.is_complete(by_offset() ? 0 : page_index(walk.position) + 1)) {
+                if (!by_offset() && options_.first < 0 && page->rows == 0 && !tally_.has_all()) {
+                    refuse_page_zero();
+                }
                 return;
             }
+            walk.promised = page->refused ? walk.promised : page->last == false;
             if (page->fresh > 0) {
                 step_past_rows(walk, *page);
             } else if (!step_past_nothing(walk, *page)) {
@@ -390,19 +315,11 @@ private:
 
     SoapService& service_;
     const PagingOptions& options_;
-    RowSink& sink_;
     const wsdl::Operation* next_operation_;
-    ReplyReader reader_;
-    Tally tally_;
-    std::optional<OverlapFilter> overlap_; ///< from the first rows on
-    std::int64_t size_;                    ///< of a whole page
-    std::optional<std::size_t> level_;     ///< see paged_level
-    std::int64_t largest_page_ = 0;
-    std::int64_t pages_ = 0;
-    std::int64_t pages_with_no_new_rows_ = 0;
-    std::int64_t repeats_ = 0;
+    PageIntake intake_;
+    const Tally& tally_ = intake_.tally();
+    std::int64_t size_; ///< of a whole page
     std::string cursor_;
-    bool in_sink_ = false;
     std::deque<std::shared_ptr<Flight>> flights_; ///< one for each of calls_
     std::atomic<unsigned> landings_ = 0;
     OrderedCalls<Page> calls_;

@@ -27,9 +27,9 @@ const wsdl::Shape* find_by_usual_name(const wsdl::RowLayout& layout, const std::
         for (const wsdl::Shape* const shape : singles) {
             std::string name = ascii_lower(shape->name);
             std::erase(name, '_');
-            const bool may_count =
-                shape->text && (shape->text->type == Type::String || shape->text->precision == 0 || !shape->declared);
-            if (name == usual && may_count && !shape->repeated && !shape->is_within(layout.row())) {
+            const bool fits = shape->text && (shape->text->type == Type::String || shape->text->type == Type::Boolean ||
+                                              shape->text->precision == 0 || !shape->declared);
+            if (name == usual && fits && !shape->repeated && !shape->is_within(layout.row())) {
                 return shape;
             }
         }
@@ -179,10 +179,6 @@ ReplyReader::plan(const std::function<void(wsdl::Survey&)>& observe) const {
 
 void ReplyReader::settle(std::shared_ptr<const Decoding> decoding) {
     const wsdl::RowLayout& layout = decoding->layout;
-    if (!layout.lists_left_out().empty()) {
-        service_.log().warning(fmt::format("the rows are {}; the reply also lists {}", layout.row().path(),
-                                           join(layout.lists_left_out(), ", ")));
-    }
     for (const wsdl::Shape* const place : decoding->places) {
         if (place && !place->declared && !place->seen && layout.survey().root().seen) {
             service_.log().warning(fmt::format("the reply has no {}", in_quotes(place->path())));
@@ -190,6 +186,20 @@ void ReplyReader::settle(std::shared_ptr<const Decoding> decoding) {
     }
     const std::lock_guard lock(mutex_);
     settled_ = std::move(decoding);
+}
+
+void ReplyReader::warn_of(const std::vector<std::string>& lists_left_out) {
+    std::vector<std::string> news;
+    for (const std::string& list : lists_left_out) {
+        if (std::ranges::count(lists_named_, list) == 0) {
+            news.push_back(lists_named_.emplace_back(list));
+        }
+    }
+    if (!news.empty()) {
+        service_.log().warning(fmt::format("the rows are {}; the reply also lists {}",
+                                           (is_settled() ? settled() : provisional_)->layout.row().path(),
+                                           join(news, ", ")));
+    }
 }
 
 void ReplyReader::prepare(Page::State& page) {
@@ -250,8 +260,9 @@ std::optional<wsdl::Rows> ReplyReader::next(Page& page) {
         service_.cancellation().check();
         state.note(*decoded);
         if (const std::string& errors = decoded->rows.errors; reports_failure(errors)) {
-            throw SoapFault("the reply lists an error instead of rows: " + one_line(errors), "", errors, "");
+            throw SoapFault("the reply has an error in place of rows: " + one_line(errors), "", errors, "");
         }
+        warn_of(decoded->rows.lists_left_out);
         if (!decoded->rows.batch.empty()) {
             return std::move(decoded->rows);
         }

@@ -51,7 +51,7 @@ public:
 
     // The rest is for one thread, which takes the pages in order.
 
-    /// The page's next rows, never none; nothing at its end. Throws SoapFault if it lists errors instead.
+    /// The page's next rows, never none; nothing at its end. Throws SoapFault if it reports an error instead.
     std::optional<wsdl::Rows> next(Page& page);
     bool is_settled() const;
     /// Whether a reply with no rows is an empty list, and not a missing record.
@@ -69,6 +69,7 @@ private:
     std::shared_ptr<const Decoding> settled() const;
     std::shared_ptr<const Decoding> plan(const std::function<void(wsdl::Survey&)>& observe) const;
     void settle(std::shared_ptr<const Decoding> decoding);
+    void warn_of(const std::vector<std::string>& lists_left_out);
     void prepare(Page::State& page);
     void prepare_large(Page::State& page);
 
@@ -76,6 +77,7 @@ private:
     std::vector<WatchedValue> watched_;
     const wsdl::Operation* continuation_;
     std::shared_ptr<const Decoding> provisional_; ///< from the last reply, while none had rows
+    std::vector<std::string> lists_named_;        ///< in a warning
     mutable std::mutex mutex_;
     std::shared_ptr<const Decoding> settled_;
 };

@@ -111,6 +111,22 @@ def test_errors_in_place_of_rows_are_no_empty_list(read):
     assert read(output, tags(errors={"error": ""})).rows == []
 
 
+@pytest.mark.parametrize("output, reply, arguments", [
+    (elements("success boolean", "message") + ROWS, tags(success="false", message="Denied"), []),
+    (element("result", ROWS), tags(result="Denied"), []),
+    (elements("v"), tags(v='{"success": false, "msg": "Denied", "data": []}'), ["--unwrap", "v"]),
+])
+def test_nor_is_a_failure_that_comes_as_a_value(read, output, reply, arguments):
+    assert "Denied" in read(output, reply, *arguments, expect=1).stderr
+    assert read(output, reply.replace("Denied", "No records"), *arguments).rows == []
+
+
+def test_a_first_page_is_not_passed_off_as_the_whole(read):
+    output = elements("done boolean") + ROWS
+    assert "more rows follow" in read(output, tags(done="false", row={"id": 1})).stderr
+    assert not read(output, tags(done="true", row={"id": 1})).stderr
+
+
 def test_errors_are_the_rows_where_they_are_asked_for(service, call):
     service.offer({"listErrors": ("", elements("total int") + element("error*", elements("text")))})
     service.answer = tags(total=2, error=[{"text": "a"}, {"text": "b"}])

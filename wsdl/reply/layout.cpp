@@ -89,18 +89,25 @@ RowLayout::RowLayout(Survey survey, const RowOptions& options)
             add_chosen_column(choice);
         }
     }
-    for (const Shape* const list : outer_lists(survey_.root())) {
-        if (options.rows.empty() && !list->is_within(rows) && !rows.is_within(*list)) {
-            if (list->seen && takes_all_) {
-                lists_left_out_.push_back(list->path());
-            }
-            if (lists_errors(*list)) {
-                error_lists_.push_back(list);
-            }
-        }
+    if (options.rows.empty()) {
+        note_surroundings();
     }
     const bool nested = std::any_of(row_path_.begin(), row_path_.end() - 1, std::mem_fn(&Shape::repeated));
     needs_fingerprints_ = options.expect_list && (nested || !takes_all_);
+}
+
+void RowLayout::note_surroundings() {
+    for (const Shape* const shape : Survey::below(survey_.root(), false)) {
+        if (shape->is_within(row()) || row().is_within(*shape)) {
+            continue;
+        }
+        const std::string name = ascii_lower(shape->name);
+        if (shape->repeated) {
+            other_lists_.push_back(shape);
+        } else if (name == "success" || name == "issuccess") {
+            success_flags_.push_back(shape);
+        }
+    }
 }
 
 bool RowLayout::gives_list() const {

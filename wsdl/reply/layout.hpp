@@ -39,10 +39,10 @@ public:
     bool takes_all() const { return takes_all_; }
     /// Whether a reply may show columns that the schema does not.
     bool is_open() const { return open_; }
-    /// The paths of lists that held values, and are not in the rows.
-    const std::vector<std::string>& lists_left_out() const { return lists_left_out_; }
-    /// The lists in which a reply may report errors instead of rows.
-    const std::vector<const Shape*>& error_lists() const { return error_lists_; }
+    /// The lists beside the rows, unless the user has chosen the rows.
+    const std::vector<const Shape*>& other_lists() const { return other_lists_; }
+    /// The values beside the rows that say whether the call succeeded, likewise.
+    const std::vector<const Shape*>& success_flags() const { return success_flags_; }
     /// Whether any element from the root down to the row is a list, or may be for all that is known.
     bool gives_list() const;
     /// Whether the replies are pages, and their columns may not tell one row from another.
@@ -51,6 +51,7 @@ public:
 private:
     Shape& rows_for(const RowOptions& options) const;
     Shape& find_rows(const Path& path) const;
+    void note_surroundings();
     void add_found_columns(bool parents);
     void add_chosen_column(const ColumnChoice& choice);
     void add_column(Shape& shape, Reading reading, Field field);
@@ -62,8 +63,8 @@ private:
     std::vector<Source> sources_;
     std::vector<Shape*> row_path_;
     std::vector<std::size_t> slot_levels_;
-    std::vector<std::string> lists_left_out_;
-    std::vector<const Shape*> error_lists_;
+    std::vector<const Shape*> other_lists_;
+    std::vector<const Shape*> success_flags_;
     bool needs_fingerprints_ = false;
     bool takes_all_ = false;
     bool open_ = false;

@@ -5,6 +5,7 @@
 #include "wsdl/reply/fingerprint.hpp"
 #include "wsdl/reply/json.hpp"
 #include "wsdl/reply/layout.hpp"
+#include "wsdl/reply/row_choice.hpp"
 #include "wsdl/xml/handles.hpp"
 
 #include <algorithm>
@@ -63,17 +64,29 @@ public:
             rows.fingerprints = Batch({fingerprints_.finish()}, rows.batch.rows());
         }
         if (rows.batch.empty() && std::ranges::all_of(rows.groups, &RowList::empty)) {
-            rows.errors = listed_errors();
+            rows.errors = text_in_place_ + reported_errors();
+        }
+        for (const Shape* const list : layout_.other_lists()) {
+            if (layout_.takes_all() && layout_.survey().last_element(reply_, *list)) {
+                rows.lists_left_out.push_back(list->path());
+            }
         }
         return rows;
     }
 
 private:
-    std::string listed_errors() const {
+    std::string reported_errors() const {
+        const Survey& survey = layout_.survey();
         std::string json;
-        for (const Shape* const list : layout_.error_lists()) {
-            if (const Element error = layout_.survey().last_element(reply_, *list); error && has_value(error)) {
-                append_json(json, reply_, nullptr, error, nullptr);
+        for (const Shape* const list : layout_.other_lists()) {
+            if (const Element item = survey.last_element(reply_, *list);
+                item && lists_errors(*list) && has_value(item)) {
+                append_json(json, reply_, nullptr, item, nullptr);
+            }
+        }
+        for (const Shape* const flag : layout_.success_flags()) {
+            if (survey.value(reply_, *flag) == "false") {
+                append_json(json, reply_, nullptr, survey.last_element(reply_, *flag->parent), nullptr);
             }
         }
         return json;
@@ -121,6 +134,9 @@ private:
         }
         if (!found) {
             check_absence(shape, next, element);
+            if (std::ranges::none_of(shape.contents, [](const Content* each) { return each->text.has_value(); })) {
+                text_in_place_ += trimmed(element.value());
+            }
         }
     }
 
@@ -334,6 +350,7 @@ private:
     std::vector<Cell> cells_;
     std::vector<RowList> starts_; ///< for each level of the row's path
     ColumnBuilder fingerprints_{Type::Integer};
+    std::string text_in_place_; ///< of the rows
     std::string scratch_;
 };
 

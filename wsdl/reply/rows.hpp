@@ -17,8 +17,10 @@ struct Rows {
     std::vector<RowList> groups;
     /// A hash of each row of a page, where equal columns need not mean the same row. Else it has no column.
     Batch fingerprints = Batch();
-    /// Where there are no rows: the errors that the reply lists instead, as JSON.
+    /// Where there are no rows: what the reply says instead, if that looks like an error. Mostly JSON.
     std::string errors;
+    /// The paths of other lists that hold values.
+    std::vector<std::string> lists_left_out;
 };
 
 /// Times with no offset are in `zone`. Throws Error if the reply lacks what the rows should lie in.

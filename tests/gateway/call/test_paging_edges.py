@@ -6,7 +6,7 @@ import pytest
 from support.soap import element, elements, envelope, fault, tags
 
 LINES = element("line*", elements("sku"))
-OUTPUT = (elements("total? int", "next?") + element("errors*", elements("text"))
+OUTPUT = (elements("total? int", "totalPages? int", "next?", "more? boolean") + element("errors*", elements("text"))
           + element("order*", elements("id? int", "state?") + LINES))
 BY_OFFSET = ["--page-offset", "offset", "--page-limit", "limit", "--page-size", "10"]
 BY_NUMBER = ["--page-number", "page", "--page-limit", "limit", "--page-size", "10"]
@@ -102,6 +102,18 @@ def test_an_empty_page_in_the_middle_with_no_total(fetch, paging):
     assert fetch(answer, *paging).ids == [*range(20), *range(30, 45)]
 
 
+@pytest.mark.parametrize("second", [[], orders(13)[10:]], ids=["empty", "short"])
+def test_no_fault_ends_a_result_that_promised_more(fetch, second):
+    pages = {"1": tags(more=1, order=orders(10)), "2": tags(more=1, order=second)}
+    done = fetch(lambda request: pages.get(request["page"], fault("Page lost")), *BY_NUMBER, "--page-more", "more",
+                 expect=1)
+    assert "Page lost" in done.stderr
+
+
+def test_the_only_page_again_past_the_end(fetch):
+    assert fetch(tags(total=10, order=orders(10)), *BY_NUMBER).ids == list(range(10))
+
+
 def test_a_true_duplicate_that_a_total_shows(fetch):
     def answer(request):
         return tags(total=12, order=part([{"id": n} for n in [*range(10), 9, 10]], request))
@@ -121,6 +133,27 @@ def test_rows_added_during_the_read(fetch):
         records = orders(20 if request["offset"] == "0" else 33)
         return tags(total=len(records), order=part(records, request))
     assert fetch(answer, *BY_OFFSET).ids == list(range(33))
+
+
+@pytest.mark.parametrize("count", [3, 25])
+def test_pages_that_are_numbered_from_zero(fetch, count):
+    def answer(request):
+        return tags(totalPages=count // 10 + 1, order=orders(count)[int(request["page"]) * 10:][:10])
+    assert "--page-first 0" in fetch(answer, *BY_NUMBER, expect=1).stderr
+    assert fetch(answer, *BY_NUMBER, "--page-first", "0").ids == list(range(count))
+
+
+@pytest.mark.parametrize("zero", [fault("Bad"), "", tags(order=orders(10))], ids=["fault", "empty", "first"])
+def test_an_empty_last_page_of_those_numbered_from_one(fetch, zero):
+    def answer(request):
+        return zero if request["page"] == "0" else tags(totalPages=3, order=part(orders(20), request))
+    assert fetch(answer, *BY_NUMBER).ids == list(range(20))
+
+
+def test_a_list_that_first_comes_on_a_later_page_is_pointed_out(fetch):
+    def answer(request):
+        return tags(errors=[{"text": "x"}] * (request["page"] in "23"), order=part(orders(35), request))
+    assert fetch(answer, *BY_NUMBER).stderr.count("also lists errors") == 1
 
 
 def test_a_cursor_stuck_among_equal_values(fetch):
