@@ -54,6 +54,16 @@ struct Options {
     }
 };
 
+/// Only its values tell the type of a SQLite column that declares none, such as a view's expression.
+ColumnInfo typed_column(Database& database, const NamedTable& table, std::string_view name) {
+    ColumnInfo column = table.column(name);
+    if (database.dialect().kind() != DatabaseKind::SQLite) {
+        return column;
+    }
+    const std::string quoted = database.dialect().quote(column.name);
+    return database.describe("SELECT " + quoted + " FROM " + table.sql() + " WHERE " + quoted + " IS NOT NULL").at(0);
+}
+
 /// An answer is the columns' values, then how many rows matched: 1, 2 for more, or 0 for none.
 class DatabaseLookup final : public Linked<BatchStep> {
 public:
@@ -134,8 +144,8 @@ private:
         const Link::Turn database = link().turn();
         const NamedTable table(*database, options_.lookup.schema, options_.lookup.table);
         table_sql_ = table.sql();
-        keys_ = resolved(keys_, table);
         for (KeyCondition& key : keys_) {
+            key.column = typed_column(*database, table, key.column.name);
             if (needs_value(key.test)) {
                 key.source = add_key_source(key.source, key, context);
             }
@@ -146,7 +156,7 @@ private:
         table_.emplace(*database, table_sql_, keys_, std::vector<Assignment>());
         selection_ = {.order_by = options_.order_by, .most = options_.fails_on_several ? 2 : 1};
         for (std::size_t index = 0; index < added_.size(); ++index) {
-            selection_.columns.push_back(table.column(options_.values[index].column));
+            selection_.columns.push_back(typed_column(*database, table, options_.values[index].column));
             Field stored = stored_field_for(selection_.columns.back(), keeps_types_ ? added_[index].type : Type::None,
                                             link().settings().timestamps);
             if (added_[index].type == Type::None || (!keeps_types_ && added_[index].type != stored.type)) {

@@ -234,11 +234,11 @@ bool can_copy(const WriteTarget& target, const Batch& rows) {
     return rows.width() > 0;
 }
 
-void copy_rows(Wire& wire, const std::string& table_and_columns, const WriteTarget& target, const Batch& given) {
-    const Batch rows = rounded_as_inserted(target, given);
+void copy_rows(Wire& wire, const std::string& table_and_columns, const WriteTarget& target, const Batch& rows) {
+    const Batch values = rounded_as_inserted(target, rows);
     std::vector<CellWriter> writers;
     for (std::size_t index = 0; index < rows.width(); ++index) {
-        writers.push_back(binary_writer(rows[index], target.columns[index]));
+        writers.push_back(binary_writer(values[index], target.columns[index]));
     }
     if (std::ranges::count(writers, nullptr) > 0) {
         writers.clear();
@@ -252,7 +252,7 @@ void copy_rows(Wire& wire, const std::string& table_and_columns, const WriteTarg
     const char* refusal = nullptr;
     std::string reason;
     try {
-        send_rows(wire, rows, writers);
+        send_rows(wire, values, writers);
     } catch (const ValueError& error) {
         reason = error.what();
         refusal = reason.c_str();

@@ -32,6 +32,12 @@ def test_a_looked_up_field_has_its_columns_type(database, run_steps, keeps, foun
     assert [row[1:] for row in done.rows["write"]] == found
 
 
+def test_a_lookup_in_columns_that_declare_no_type(sqlite, run_steps):
+    sqlite.sql("CREATE TABLE s (k, v); INSERT INTO s VALUES (1, 7); CREATE VIEW t AS SELECT k, v * 2 AS v FROM s")
+    done = run_steps([numbers([1, 2]), keyed("DBLookup", ["k"], ["v"])], connection=sqlite.connection())
+    assert done.rows["write"] == [[1, 14], [2, None]]
+
+
 def test_a_lookup_in_a_table_that_the_run_makes(database, run_steps):
     make = step("make", "ExecSQL", connection="db", execute_each_row=True,
                 sql="CREATE TABLE t (k int, v int); INSERT INTO t VALUES (1, 7)")
