@@ -39,7 +39,7 @@ void print_counters(const std::vector<StepOutcome>& steps) {
         rows.end_row();
     }
     StandardError terminal;
-    const auto table = make_row_writer(RowFormat::Table, schema, Zone(), terminal);
+    const auto table = make_row_writer(RowFormat::Report, schema, Zone(), terminal);
     table->write(rows.finish());
     table->finish();
 }

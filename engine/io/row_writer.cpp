@@ -161,8 +161,8 @@ private:
 /// Holds back the first rows to size the columns. A wider value that comes later widens its column from there on.
 class TableWriter final : public LineWriter {
 public:
-    TableWriter(const Schema& schema, const Zone& zone, OutputFile& file)
-        : LineWriter(schema, zone, file), widths_(schema.size(), 1) {
+    TableWriter(const Schema& schema, const Zone& zone, OutputFile& file, bool with_count)
+        : LineWriter(schema, zone, file), with_count_(with_count), widths_(schema.size(), 1) {
         for (std::size_t index = 0; index < schema.size(); ++index) {
             hold(index, schema[index].name);
         }
@@ -170,7 +170,9 @@ public:
 
     void finish() override {
         release();
-        text_ += fmt::format("({} row{})\n", rows_, rows_ == 1 ? "" : "s");
+        if (with_count_) {
+            text_ += fmt::format("({} row{})\n", rows_, rows_ == 1 ? "" : "s");
+        }
         LineWriter::finish();
     }
 
@@ -235,6 +237,7 @@ private:
         }
     }
 
+    bool with_count_;
     std::vector<std::size_t> widths_;
     std::string held_;
     std::vector<Cell> cells_;
@@ -252,7 +255,7 @@ std::unique_ptr<RowWriter> make_row_writer(RowFormat format, const Schema& schem
     case RowFormat::JsonLines:
         return std::make_unique<JsonLinesWriter>(schema, zone, file);
     default:
-        return std::make_unique<TableWriter>(schema, zone, file);
+        return std::make_unique<TableWriter>(schema, zone, file, format == RowFormat::Table);
     }
 }
 

@@ -7,7 +7,8 @@ namespace lather {
 
 class OutputFile;
 
-enum class RowFormat { Table, Csv, JsonLines };
+/// A Table ends with its count of rows, and a Report does not.
+enum class RowFormat { Table, Csv, JsonLines, Report };
 
 /// Shows rows to a person or a program, whatever their masks: dates in ISO 8601, Booleans as true and false.
 class RowWriter {

@@ -109,3 +109,11 @@ def test_steps_lists_types_and_describes_one(lather):
     assert "Delay  " in lather("steps").stdout
     assert "scaletime  (one of milliseconds, seconds, minutes, hours; default seconds)" in lather("steps", "delay").stdout
     assert "did you mean 'Delay'" in lather("steps", "Dellay", expect=1).stderr
+
+
+def test_the_longest_id_stands_apart_from_its_summary(lather):
+    assert "COPY_MOVE_RESULT_FILENAMES  " in lather("steps").stdout
+
+
+def test_the_table_of_counters_ends_with_its_last_step(project):
+    assert project.lather("run", "note.ktr", "--var=TEXT=x").stderr.splitlines()[-1].startswith("append ")
