@@ -143,8 +143,12 @@ private:
                     fmt::format("it reads from {}, but no enabled hop comes from there", in_quotes(port.outer_step)));
             }
         }
-        if (joints.outputs.size() == 1 && std::ranges::count(own_.hops, index, &Hop::from) == 1 &&
-            has_hop(index, own_.find(joints.outputs.front().port.outer_step, scope_))) {
+        for (const auto& [port, inner] : joints.outputs) {
+            if (!port.outer_step.empty() && !has_hop(index, own_.find(port.outer_step, scope_))) {
+                throw Error(fmt::format("it writes to {}, but no enabled hop leads there", in_quotes(port.outer_step)));
+            }
+        }
+        if (joints.outputs.size() == 1 && std::ranges::count(own_.hops, index, &Hop::from) == 1) {
             joints.outputs.front().port.outer_step.clear();
         }
     }

@@ -61,7 +61,7 @@ public:
         spec.flag("mappings/parameters/inherit_all_vars", inherits_,
                   "The child's other parameters take the variables of the same names.");
         if (!is_simple_) {
-            spec.unsupported("input/connector", "the mapping layout of Kettle 2");
+            spec.unsupported("input/connector|output/connector", "the mapping layout of Kettle 2");
         }
     }
 
@@ -76,14 +76,14 @@ public:
         pass_parameters(splice.options, splice.child, listed, inherits_);
 
         std::vector<Rename> back;
-        for (const Port& port : ports(inputs_)) {
+        for (const Port& port : ports(inputs_, splice.child, splice.input_type)) {
             splice.inputs.push_back(
                 {is_simple_ || (port.is_main && inputs_.size() == 1) ? "" : port.from, port.to, port.renames});
             for (const Rename& rename : port.renames_back ? port.renames : std::vector<Rename>()) {
                 back.push_back({rename.to, rename.from});
             }
         }
-        for (const Port& port : ports(outputs_)) {
+        for (const Port& port : ports(outputs_, splice.child, splice.output_type)) {
             SplicePort& output = splice.outputs.emplace_back(SplicePort{is_simple_ ? "" : port.to, port.from, back});
             output.renames.insert(output.renames.end(), port.renames.begin(), port.renames.end());
         }
@@ -99,8 +99,12 @@ public:
     }
 
 private:
-    std::vector<Port> ports(const std::vector<Port>& listed) const {
-        return is_simple_ && listed.empty() ? std::vector<Port>(1) : listed;
+    /// With none listed, the child's step of this type is the main path, so that no rows go unread.
+    std::vector<Port> ports(const std::vector<Port>& listed, const Transformation& child, std::string_view type) const {
+        const auto fits = [&](const Node* step) { return same_name(trimmed(step->text_at("type")), type); };
+        const bool needs_one =
+            listed.empty() && (is_simple_ || std::ranges::any_of(child.document().find_all("step"), fits));
+        return needs_one ? std::vector<Port>(1) : listed;
     }
 
     bool is_simple_;

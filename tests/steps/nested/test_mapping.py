@@ -103,3 +103,21 @@ def test_a_preview_passes_through_it_and_writes_nothing(project):
     project.steps("main.ktr", [numbers("rows", [3]), simple("map", "writes.ktr")])
     assert project.lather("preview", "main.ktr", "--step=map", "--format=csv").stdout.split() == ["n", "3"]
     assert not (project.folder / "inner").exists()
+
+
+def test_with_no_ports_listed_the_rows_take_the_main_path(project, run_steps):
+    project.steps("child.ktr", [IN, OUT])
+    assert run_steps([numbers("rows", [1]), mapping("map", "child.ktr"), step("end", "Dummy")]).rows["end"] == [[1]]
+
+
+def test_an_output_to_a_step_that_was_renamed_is_refused(project, run_steps):
+    project.steps("child.ktr", [IN, OUT])
+    done = run_steps([numbers("rows", [1]), mapping("map", "child.ktr", [("", "")], [("out", "old name")]),
+                      step("new name", "Dummy")], expect=1)
+    assert "it writes to 'old name', but no enabled hop leads there" in done.stderr
+
+
+def test_the_layout_of_kettle_2_is_refused(project, run_steps):
+    project.steps("child.ktr", [IN, OUT])
+    old = step("map", "Mapping", filename="child.ktr", output={"connector": {"field": "m", "mapping": "n"}})
+    assert "the mapping layout of Kettle 2" in run_steps([numbers("rows", [1]), old], expect=1).stderr
