@@ -87,7 +87,7 @@ private:
                           fmt::format("cannot resume at the entry {}, which it no longer has", in_quotes(next->name)));
         }
         // A job is resumed at the entry that failed, not at those that report the failure.
-        const bool resumable = !next->doomed;
+        const bool resumable = !next->doomed && next->result.counters.errors == 0;
         if (resumable && (progress_.due != next || progress_.joined)) {
             job_.record([&] { progress_ = {next}; });
         }

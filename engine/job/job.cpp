@@ -98,22 +98,24 @@ private:
                 continue;
             }
             const auto end = [&](const std::string& side) {
-                const auto index = index_of(all_, element->text_at(side), number_at(*element, side + "_nr"));
-                if (!index) {
-                    refuse(element->line, fmt::format("a hop names the entry {}, which does not exist",
-                                                      in_quotes(element->text_at(side))));
-                }
-                return *index;
+                return index_of(all_, element->text_at(side), number_at(*element, side + "_nr"));
             };
-            JobEntry& from = all_[end("from")];
+            const std::optional<std::size_t> source = end("from");
+            // No hop is ever followed from these.
+            if (!source || all_[*source].type == "ABORT") {
+                continue;
+            }
+            JobEntry& from = all_[*source];
             const When when = is_on(*element, "unconditional")      ? When::Always
                               : is_on(*element, "evaluation", true) ? When::Success
                                                                     : When::Failure;
             if (when != When::Always && from.type == "SPECIAL") {
                 warn(*element, from.name,
                      "it has no outcome, so as in Kettle only its unconditional hops are followed");
+            } else if (const auto target = end("to")) {
+                from.hops.push_back({*target, when});
             } else {
-                from.hops.push_back({end("to"), when});
+                broken_hops_.emplace_back(*source, element);
             }
         }
     }
@@ -142,6 +144,12 @@ private:
                 hop.to = *place;
             }
             reached[next].hops = std::move(hops);
+        }
+        for (const auto& [source, hop] : broken_hops_) {
+            if (places[source]) {
+                refuse(hop->line,
+                       fmt::format("a hop names the entry {}, which does not exist", in_quotes(hop->text_at("to"))));
+            }
         }
         return reached;
     }
@@ -176,6 +184,7 @@ private:
     const Definition& job_;
     std::vector<Problem>& warnings_;
     std::vector<JobEntry> all_;
+    std::vector<std::pair<std::size_t, const Node*>> broken_hops_; ///< which lead nowhere, with the entry they leave
 };
 
 } // namespace

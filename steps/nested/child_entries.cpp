@@ -57,7 +57,14 @@ protected:
         spec.flag("parameters/pass_all_parameters", passes_all_, "The child's other parameters get this job's values.");
         log_.describe(spec);
         spec.expanded("run_configuration", run_configuration_, "Only Pentaho local.");
-        spec.unsupported("slave_server_name", "running on another server");
+        describe_remote(spec, "slave_server_name", "running on another server");
+    }
+
+    /// A run configuration takes the place of these older options, which Spoon goes on saving.
+    void describe_remote(Spec& spec, std::string_view path, std::string_view feature) const {
+        if (run_configuration_.empty()) {
+            spec.unsupported(path, feature);
+        }
     }
 
     /// `run` runs the child once, and puts its outcome in the result.
@@ -168,7 +175,7 @@ public:
         describe_call(spec, {"transname", "directory", "trans_object_id"});
         spec.flag("clear_rows", clears_rows_, "Drops the result rows first.");
         spec.flag("clear_files", clears_files_, "Drops the result files first.");
-        spec.unsupported("cluster", "running on a cluster");
+        describe_remote(spec, "cluster", "running on a cluster");
     }
 
     bool execute(EntryContext& context, Result& result) const {

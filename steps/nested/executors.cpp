@@ -175,6 +175,10 @@ public:
 
     void finish(Context& context) override {
         run_group(context);
+        if (failed_runs_ > 0 && !outcome_target_) {
+            context.log().warning(
+                fmt::format("{} of {} runs failed, and no step gets the execution result", failed_runs_, runs_));
+        }
         if (rows_target_ && !gave_rows_ && !options_.declared.empty()) {
             context.announce_output(options_.declared.schema(context.conventions()));
         }
@@ -268,6 +272,7 @@ private:
         run.milliseconds = current_instant().millis - last_run_.millis;
         run.log_text = log_text->text();
         run.id = fmt::format("{:x}-{}-{}", context.run_facts().started.millis, context.identity().copy, ++runs_);
+        failed_runs_ += run.result.succeeded ? 0 : 1;
         report(run, context);
     }
 
@@ -314,6 +319,7 @@ private:
     Batch parameter_row_;
     Instant last_run_ = current_instant();
     std::int64_t runs_ = 0;
+    std::int64_t failed_runs_ = 0;
     bool gave_rows_ = false;
 };
 

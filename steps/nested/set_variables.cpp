@@ -132,30 +132,37 @@ public:
         }
     }
 
-    void process(const Batch& batch, Context& /*context*/) override {
-        if (row_ || batch.rows() > 1) {
+    void process(const Batch& batch, Context& context) override {
+        if (rows_ == 0) {
+            const Batch row = batch.slice(0, 1);
+            for (const FieldAssignment& assignment : options_.assignments) {
+                set(assignment, text_of(row, assignment.field, context), context);
+            }
+        }
+        rows_ += batch.rows();
+        if (rows_ > 1) {
             throw Error("it takes one row, and more than one came");
         }
-        row_ = batch;
+        context.emit(batch);
     }
 
     void finish(Context& context) override {
         for (const FieldAssignment& assignment : options_.assignments) {
-            if (row_ || !assignment.otherwise.empty()) {
-                scope_of(context).set_variable(
-                    assignment.variable, row_ ? text_of(assignment, context) : assignment.otherwise, assignment.scope);
-                log_setting(context, assignment.variable);
+            if (rows_ == 0 && !assignment.otherwise.empty()) {
+                set(assignment, assignment.otherwise, context);
             }
-        }
-        if (row_) {
-            context.emit(*row_);
         }
     }
 
 private:
-    std::string text_of(const FieldAssignment& assignment, const Context& context) const {
-        const std::size_t index = input_.index_of(assignment.field);
-        const Column& column = row_.value()[index];
+    static void set(const FieldAssignment& assignment, const std::string& value, Context& context) {
+        scope_of(context).set_variable(assignment.variable, value, assignment.scope);
+        log_setting(context, assignment.variable);
+    }
+
+    std::string text_of(const Batch& row, const std::string& field, const Context& context) const {
+        const std::size_t index = input_.index_of(field);
+        const Column& column = row[index];
         const Column text = options_.uses_masks
                                 ? Converter::formatter(input_[index], context.conventions())(column)
                                 : JavaText(input_[index], JavaText::Style::Compatible, context.conventions())(column);
@@ -164,7 +171,7 @@ private:
 
     const Options& options_;
     Schema input_;
-    std::optional<Batch> row_;
+    std::size_t rows_ = 0;
 };
 
 } // namespace
@@ -180,7 +187,8 @@ StepType set_variable_type() {
         .id = "SetVariable",
         .title = "Set variables",
         .summary = "Sets variables of the calling jobs from the fields of one row.",
-        .notes = "A second row fails the run. The other steps of the same transformation do not see the new values.",
+        .notes = "A second row fails the run, but the values of the first stay set. The other steps of the same "
+                 "transformation do not see the new values.",
     });
 }
 

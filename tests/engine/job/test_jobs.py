@@ -225,3 +225,30 @@ class TestCheck:
 def test_a_log_table_whose_connection_was_deleted_is_only_warned_of(project):
     project.job("main.kjb", [note("runs")], **{"job-log-table": {"connection": "gone", "table": "jobs"}})
     assert "there is no connection 'gone'" in project.run().stderr and project.notes() == ["runs"]
+
+
+def test_what_it_can_never_reach_is_not_held_against_it(project):
+    project.job("main.kjb", [gate("gate"), entry("abort", "ABORT"), entry("beyond", "TELEPORT"),
+                             entry("loose", "TELEPORT"), note("last")],
+                [("start", "gate"), ("gate", "abort", "failure"), ("abort", "beyond", "always"), ("gate", "last"),
+                 ("loose", "ghost"), ("ghost", "last")])
+    project.open("gate")
+    project.run()
+    assert project.notes() == ["last"]
+
+
+def test_a_run_configuration_overrides_an_older_server_or_cluster(project):
+    project.job("main.kjb", [note("here", run_configuration="Pentaho local", slave_server_name="far", cluster=True)])
+    project.run()
+    assert project.notes() == ["here"]
+
+
+@pytest.mark.parametrize("batch_size", [1, 100])
+def test_a_second_row_fails_set_variables_but_the_first_is_set(project, batch_size):
+    assignment = {"field_name": "a", "variable_name": "A", "variable_type": "PARENT_JOB"}
+    project.steps("set.ktr", [grid("rows", {"a": "String"}, [["first"], ["second"]]),
+                              step("set", "SetVariable", fields={"field": assignment})])
+    project.job("main.kjb", [call("set", "set.ktr"), note("show", "${A}")],
+                [("start", "set"), ("set", "show", "failure")])
+    project.run(f"--batch-size={batch_size}")
+    assert project.notes() == ["first"]

@@ -128,3 +128,12 @@ def test_a_job_runs_where_progress_cannot_be_kept(project):
     project.job("main.kjb", [note("first")])
     assert "cannot be resumed" in project.run(env={"XDG_STATE_HOME": "/dev/null"}).stderr
     assert project.notes() == ["first"]
+
+
+def test_it_goes_back_past_a_log_line_that_ends_the_job(project):
+    project.job("main.kjb", [note("first"), gate("gate"), entry("log", "WRITE_TO_LOG", logmessage="no"), note("last")],
+                [("start", "first"), ("first", "gate"), ("gate", "log", "failure"), ("gate", "last")])
+    project.run(expect=1)
+    project.open("gate")
+    project.run("--resume")
+    assert project.notes() == ["first", "last"]

@@ -65,3 +65,10 @@ def test_set_variable_refuses_a_second_row(run_steps):
     assert "more than one came" in run_steps([numbers("rows", [1, 2]),
                                               step("set", "SetVariable", fields={"field": assignment})],
                                              expect=1).stderr
+
+
+def test_failures_that_no_step_hears_of_are_counted_in_the_log(project, run_steps):
+    project.open("a")
+    executor = step("run", "TransExecutor", filename="gate.ktr", group_size=1,
+                    parameters={"variablemapping": {"variable": "KEY", "field": "key"}})
+    assert "1 of 2 runs failed" in run_steps([grid("keys", {"key": "String"}, ["a", "b"]), executor]).stderr
