@@ -1,4 +1,5 @@
 #include "cli/kettle/launcher.hpp"
+#include "cli/kettle/repository_flags.hpp"
 #include "engine/job/job_run.hpp"
 #include "engine/job/resume_file.hpp"
 #include "steps/builtin.hpp"
@@ -24,7 +25,8 @@ private:
         }
         const Job job(stored);
         ResumeFile progress(job, options,
-                            flags().is_on("resume") ? ResumeFile::Start::Resume : ResumeFile::Start::Afresh);
+                            flags().is_on("resume") ? ResumeFile::Start::Resume : ResumeFile::Start::Afresh,
+                            RepositoryFlags(flags(), DocumentKind::Job).name());
         const Result result = run_job(job, builtin_steps(), std::move(options), stop, &progress);
         log_end();
         if (!result.succeeded) {

@@ -20,10 +20,14 @@ std::string RepositoryFlags::setting(const char* variable, std::string_view flag
     return text.empty() ? flags_.value(flag) : text;
 }
 
+std::string RepositoryFlags::name() const {
+    return flags_.is_on("norep") ? "" : setting("KETTLE_REPOSITORY", "rep");
+}
+
 void RepositoryFlags::connect(const Log& log, const Cancellation& stop) {
-    if (const std::string name = setting("KETTLE_REPOSITORY", "rep"); !name.empty() && !flags_.is_on("norep")) {
+    if (const std::string named = name(); !named.empty()) {
         log.about("RepositoriesMeta").basic("Reading repositories XML file: " + repositories_file());
-        repository_ = open_repository(name, Variables::of_this_machine(), builtin_steps(), stop);
+        repository_ = open_repository(named, Variables::of_this_machine(), builtin_steps(), stop);
         repository_->log_in(setting("KETTLE_USER", "user"), setting("KETTLE_PASSWORD", "pass"));
     }
 }

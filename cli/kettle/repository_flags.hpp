@@ -11,6 +11,8 @@ class RepositoryFlags {
 public:
     RepositoryFlags(const KettleFlags& flags, DocumentKind kind) : flags_(flags), kind_(kind) {}
 
+    /// Empty if none is named, or under -norep.
+    std::string name() const;
     /// Opens the repository and logs in, if one is named.
     void connect(const Log& log, const Cancellation& stop);
     /// Null without one.

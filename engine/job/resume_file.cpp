@@ -146,11 +146,11 @@ struct ResumeFile::State {
     bool given_up = false;
 };
 
-ResumeFile::ResumeFile(const Job& job, RunOptions& options, Start start) {
+ResumeFile::ResumeFile(const Job& job, RunOptions& options, Start start, const std::string& repository) {
     const std::string origin =
         job.file().empty() ? job.origin() : fs::weakly_canonical(fs::absolute(job.file())).string();
     state_ = std::make_unique<State>(State{origin,
-                                           digest({origin}) + "-",
+                                           digest({repository, origin}) + "-",
                                            {.parameters = options.parameters, .arguments = options.arguments},
                                            Log(job.name(), options.level)});
     if (start == Start::Resume) {

@@ -13,8 +13,8 @@ public:
     enum class Start { Afresh, Resume };
 
     /// To resume, `options` with no parameters and no arguments get those of the job's latest unfinished run.
-    /// Throws Error if there is nothing to resume.
-    ResumeFile(const Job& job, RunOptions& options, Start start);
+    /// Throws Error if there is nothing to resume. `repository` is the name of the one that is open.
+    ResumeFile(const Job& job, RunOptions& options, Start start, const std::string& repository = {});
     ~ResumeFile() override;
 
     /// Whether there is anything to resume from.

@@ -137,3 +137,20 @@ def test_it_goes_back_past_a_log_line_that_ends_the_job(project):
     project.open("gate")
     project.run("--resume")
     assert project.notes() == ["first", "last"]
+
+
+def test_a_job_of_the_same_name_in_another_repository_is_not_resumed(project):
+    project.job("main.kjb", [note("first"), gate("gate")], name="main")
+
+    def kitchen(repository, *flags, **options):
+        return project.lather("kitchen", f"-rep=jdbc:sqlite:{repository}", "-user=admin", "-pass=admin", "-job=main",
+                              *flags, **options)
+
+    for repository in ("trial.db", "live.db"):
+        project.lather("repo", "init", f"jdbc:sqlite:{repository}")
+        project.lather("repo", "import", f"jdbc:sqlite:{repository}", ".")
+    kitchen("trial.db", expect=1)
+    project.open("gate")
+    assert "no unfinished run" in kitchen("live.db", "-resume", expect=7).stdout
+    kitchen("trial.db", "-resume")
+    assert project.notes() == ["first"]
