@@ -6,7 +6,6 @@ import pytest
 
 from support.cases import CASES
 from support.ktr import generator, numbers, step, text_output, to_integer, transformation
-from support.program import ROOT
 
 
 @pytest.fixture
@@ -107,7 +106,8 @@ def test_malformed_documents_are_refused_with_their_line(lather, tmp_path, text,
 
 def test_steps_lists_types_and_describes_one(lather):
     assert "Delay  " in lather("steps").stdout
-    assert "scaletime  (one of milliseconds, seconds, minutes, hours; default seconds)" in lather("steps", "delay").stdout
+    page = lather("steps", "delay").stdout
+    assert "scaletime  (one of milliseconds, seconds, minutes, hours; default seconds)" in page
     assert "did you mean 'Delay'" in lather("steps", "Dellay", expect=1).stderr
 
 
