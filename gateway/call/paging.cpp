@@ -78,6 +78,7 @@ struct Flight {
 
     std::int64_t position;
     std::atomic<bool> landed = false;
+    std::atomic<bool> retried = false;
 };
 
 /// Tells the pager that a call is over, however it ends.
@@ -133,7 +134,9 @@ private:
         const auto flight = flights_.emplace_back(std::make_shared<Flight>(position));
         const auto finish = [this, flight, wait = std::move(started.finish)](SoapCall& call) {
             const Landing landing{*flight, landings_};
-            return wait(call);
+            SoapReply reply = wait(call);
+            flight->retried = call.was_retried();
+            return reply;
         };
         calls_.add(std::move(started.call), intake_.reader().opener(finish, operation));
     }
@@ -162,7 +165,13 @@ private:
         // A cursor that stays the same moves on the server, so a retry could skip a page.
         for (bool changes = true;;) {
             launch(0, changes);
+            const std::shared_ptr<const Flight> flight = flights_.back();
             const PageOutcome page = read_next();
+            if (flight->retried && !cursor_.empty() && page.cursor == cursor_ && page.fresh > 0 && !tally_.total()) {
+                throw Error(fmt::format(
+                    "page {} had to be asked for again, and its cursor moves on the server, so a page may be missing",
+                    intake_.pages()));
+            }
             if (page.last == true || (page.cursor.empty() && !page.last)) {
                 return;
             }

@@ -324,6 +324,10 @@ bool HttpCall::ready() const {
     return exchange_->has_news();
 }
 
+bool HttpCall::was_retried() const {
+    return exchange_->retries > 0;
+}
+
 void HttpCall::linger(std::int64_t milliseconds) const {
     std::unique_lock lock(exchange_->mutex);
     exchange_->changed.wait_for(lock, std::chrono::milliseconds(milliseconds), [&] { return exchange_->has_news(); });

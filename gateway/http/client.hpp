@@ -50,6 +50,8 @@ public:
     std::string read();
     /// For a whole answer that proves unusable: if the call is safe and has a retry left, sends it again.
     bool retry(std::string_view reason);
+    /// After wait(): whether the request was sent more than once.
+    bool was_retried() const;
     /// Gives a call whose answer does not matter a moment to get through, even after a stop.
     void linger(std::int64_t milliseconds) const;
     /// Ends the call, so that whoever waits for it gets an HttpError. Safe on any thread.

@@ -18,6 +18,7 @@ public:
     SoapReply wait();
     /// After a fault that says to try later: as HttpCall::retry.
     bool retry(std::string_view reason) { return call_.retry(reason); }
+    bool was_retried() const { return call_.was_retried(); }
     void linger(std::int64_t milliseconds) const { call_.linger(milliseconds); }
     /// Safe on any thread.
     void abandon() const { call_.abandon(); }

@@ -184,6 +184,8 @@ def test_broken_cursors(fetch):
 def test_a_cursor_that_moves_on_the_server_is_not_retried(fetch):
     answers = iter([page([1], next="c"), page([2], next="c"), Reply(status=502), page([4])])
     assert fetch(lambda _: next(answers), *BY_CURSOR, expect=1).ids == [1, 2]
+    answers = iter([page([1], next="c"), Reply(status=502), page([3], next="c"), page([4])])
+    assert "a page may be missing" in fetch(lambda _: next(answers), *BY_CURSOR, expect=1).stderr
 
 
 @pytest.mark.parametrize("trouble", [Reply(status=503, headers={"Retry-After": "0"}), STALL,
