@@ -59,7 +59,8 @@ std::string WsdlSource::resolve(const std::string& base, const std::string& refe
     const std::string folder = parent_folder(absolute_path(base));
     // It should be written as a URL is, and often is not.
     for (const std::string& name : {path, percent_decoded(path)}) {
-        if (std::string file = absolute_path(name.starts_with('/') ? name : path_in(folder, name)); status_of(file).is_file()) {
+        if (std::string file = absolute_path(name.starts_with('/') ? name : path_in(folder, name));
+            status_of(file).is_file()) {
             return file;
         }
     }
