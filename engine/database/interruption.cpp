@@ -8,26 +8,38 @@ namespace {
 
 constexpr std::chrono::milliseconds glance(100);
 
-std::future<void> start_detached(std::function<void()> work) {
-    std::packaged_task<void()> task(std::move(work));
-    std::future<void> done = task.get_future();
-    std::thread(std::move(task)).detach();
-    return done;
-}
+/// Work on a thread of its own. A thread that is done is joined, so that it cannot race with the libraries' clean-up
+/// at exit; one that is still busy is left behind.
+class Errand {
+public:
+    explicit Errand(std::function<void()> work) {
+        std::packaged_task<void()> task(std::move(work));
+        done_ = task.get_future().share();
+        thread_ = std::thread(std::move(task));
+    }
+    ~Errand() { ends_within({}) ? thread_.join() : thread_.detach(); }
+
+    bool ends_within(std::chrono::milliseconds time) const { return done_.wait_for(time) == std::future_status::ready; }
+    void rethrow() const { done_.get(); }
+
+private:
+    std::shared_future<void> done_;
+    std::thread thread_;
+};
 
 } // namespace
 
 void run_abandonable(const Cancellation& stop, std::function<void()> work) {
-    std::future<void> done = start_detached(std::move(work));
-    while (done.wait_for(glance) != std::future_status::ready) {
+    const Errand errand(std::move(work));
+    while (!errand.ends_within(glance)) {
         stop.check();
     }
-    done.get();
+    errand.rethrow();
 }
 
 void run_briefly(std::function<void()> work) noexcept {
     try {
-        start_detached(std::move(work)).wait_for(5 * glance);
+        Errand(std::move(work)).ends_within(5 * glance);
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): with no thread to spare, the courtesy is skipped
     }
 }

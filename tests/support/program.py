@@ -4,3 +4,5 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LATHER = str(Path(os.environ.get("LATHER", ROOT / "build" / "lather")).absolute())
+# A sanitizer keeps a record of every thread that ever ran, so memory says nothing there.
+SANITIZED = Path(LATHER).parent.name in ("build-asan", "build-tsan")
